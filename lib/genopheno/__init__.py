@@ -1,0 +1,24 @@
+"""Measure genotype-phenotype maps, and replicate two theses on genetic programming."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names are imported on first use, because the dependencies take seconds to load.
+_HOMES = {
+    "ncd": "metrics.ncd",
+    "mantel": "stats.mantel",
+}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,40 @@
+"""Checks of arguments, with errors that name the argument and the cure."""
+
+import math
+from collections.abc import Iterable
+from difflib import get_close_matches
+from numbers import Integral, Real
+from typing import Any
+
+
+def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
+    """Return `value`, which must be an integer from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {value!r}")
+    number(name, value, low, high)
+    return int(value)
+
+
+def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """Return `value`, which must be a finite number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise TypeError(f"{name} must be a finite number, not {value!r}")
+    if not low <= float(value) <= high:
+        span = f"at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise ValueError(f"{name} must be {span}, not {value}")
+    return float(value)
+
+
+def one_of(name: str, value: Any, known: Iterable[str]) -> str:
+    """Return `value`, which must be one of the known names."""
+    names = list(known)
+    if value not in names:
+        raise ValueError(f"unknown {name} {value!r}: {suggest(value, names)}")
+    return str(value)
+
+
+def suggest(value: Any, known: Iterable[str]) -> str:
+    """Return the nearest known name as a question, or else a list of them all."""
+    names = list(known)
+    near = get_close_matches(str(value), names, n=1)
+    return f"did you mean {near[0]!r}?" if near else f"choose from {', '.join(map(repr, names))}"

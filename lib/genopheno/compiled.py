@@ -1,0 +1,143 @@
+"""How the library is compiled: cached kernels, the functions they call, and parts.
+
+A *kernel* is called from Python. A *part* is a NamedTuple of arrays whose methods numba resolves
+from its class, so one kernel serves every representation and problem at no run-time cost.
+"""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba import types
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
+from numba.extending import intrinsic, lower_builtin, register_jitable
+
+F = TypeVar("F", bound=Callable[..., Any])
+T = TypeVar("T", bound=type)
+
+_INLINE = {"error_model": "numpy", "forceinline": True}
+_METHODS: dict[Any, type] = {}
+
+
+@cache
+def source_hash() -> str:
+    """Return a hash of all the code that computes, which is all but `plots/` and `study/`."""
+    library = Path(__file__).parent
+    digest = hashlib.sha256()
+    for path in sorted(library.rglob("*.py")):
+        if path.relative_to(library).parts[0] not in ("plots", "study"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def _cached(function: F, **options: bool) -> F:
+    # numba watches only a kernel's own file, and would miss an edit to anything that it calls.
+    usual = numba.config.CACHE_DIR
+    home = usual or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    numba.config.CACHE_DIR = str(Path(home, "genopheno", source_hash()))
+    try:
+        jit = numba.njit(
+            cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
+        )
+        return cast(F, jit(function))
+    finally:
+        numba.config.CACHE_DIR = usual
+
+
+def kernel(function: F) -> F:
+    """Compile a serial function that releases the GIL and works in arrays that it is given.
+
+    It counts no references, which in a hot loop would cost more than the work. So neither it nor
+    what it calls can allocate or return an array, or assign one array to a slice of another.
+    """
+    return _cached(function, _nrt=False)
+
+
+def allocating_kernel(function: F) -> F:
+    """Compile a serial function that releases the GIL and may create arrays."""
+    return _cached(function)
+
+
+def inline(function: F) -> F:
+    """Let kernels call a small function, at no cost. From Python it runs uncompiled."""
+    return cast(F, register_jitable(**_INLINE)(function))
+
+
+def routine(function: F) -> F:
+    """Let kernels call a large function, which is compiled once and not at each call."""
+    return cast(F, register_jitable(error_model="numpy", forceinline=False)(function))
+
+
+def part(cls: T) -> T:
+    """Let kernels call the methods of a NamedTuple, with positional arguments."""
+    for name, method in vars(cls).items():
+        if isinstance(method, FunctionType) and not name.startswith("_"):
+            _METHODS[method] = _bind(inline(method), (cls, name))
+    return cls
+
+
+def _bind(method: Callable[..., Any], identity: tuple[type, str]) -> type:
+    """Type and lower `part.method(...)` as the plain call `method(part, ...)`."""
+
+    class Bound(AbstractTemplate):
+        key = identity
+
+        def generic(self, arguments: Any, _keywords: Any) -> Any:
+            function = self.context.resolve_value_type(method)
+            return function.get_call_type(self.context, (self.this, *arguments), {}).as_method()
+
+    @lower_builtin(identity, types.VarArg(types.Any))
+    def call(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        function = context.typing_context.resolve_value_type(method)
+        signature = function.get_call_type(context.typing_context, signature.args, {})
+        compiled = context.get_function(function, signature)
+        context.add_linking_libs(getattr(compiled, "libs", ()))
+        return compiled(builder, values)
+
+    return Bound
+
+
+@infer_getattr
+class _Methods(AttributeTemplate):
+    key = types.BaseNamedTuple
+
+    def generic_resolve(self, owner: Any, name: str) -> Any:
+        bound = _METHODS.get(getattr(owner.instance_class, name, None))
+        return bound and types.BoundFunction(bound, owner)
+
+
+def _bit_count(instruction: str) -> Callable[[Any], int]:
+    @intrinsic
+    def count(_typing: Any, word: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+            flags = [] if instruction == "ctpop" else [context.get_constant(types.boolean, False)]
+            return builder.zext(
+                getattr(builder, instruction)(values[0], *flags),
+                context.get_value_type(types.int64),
+            )
+
+        return types.int64(word), generate
+
+    return cast(Callable[[Any], int], count)
+
+
+count_ones = _bit_count("ctpop")
+trailing_zeros = _bit_count("cttz")
+leading_zeros = _bit_count("ctlz")
+
+
+@intrinsic
+def _at(_typing: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return context.make_array(array)(context, builder, values[0]).data
+
+    return (types.CPointer(array.dtype)(array), generate) if array.layout == "C" else None
+
+
+pointer: Callable[[Any], Any] = _at
+"""In a kernel, a contiguous array as a flat pointer: indexing it skips the test for negatives."""

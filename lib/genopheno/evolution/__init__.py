@@ -1,0 +1,1 @@
+"""The evolutionary loop and its stages."""

@@ -1,0 +1,184 @@
+"""Short vectors for kernels, where numba would not vectorise a loop by itself.
+
+They are LLVM's portable vectors, so they compile for any processor and give the same bits on each.
+Operators act lane by lane, and a scalar operand is repeated in every lane.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, overload, register_model
+
+
+class Lanes(types.Type):
+    """The numba type of `width` values of one `dtype`."""
+
+    def __init__(self, dtype: Any, width: int) -> None:
+        self.dtype, self.width = dtype, width
+        super().__init__(f"Lanes({dtype}, {width})")
+
+
+@register_model(Lanes)
+class _Model(models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: Lanes) -> None:
+        element = manager.lookup(lanes.dtype).get_value_type()
+        super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
+
+
+def _primitive(define: Callable[..., Any]) -> Any:
+    return intrinsic(prefer_literal=True)(define)
+
+
+def _indices(values: list[int]) -> Any:
+    return ir.Constant(ir.VectorType(ir.IntType(32), len(values)), values)
+
+
+def _spread(context: Any, builder: Any, value: Any, given: Any, lanes: Lanes) -> Any:
+    if isinstance(given, Lanes):
+        return value
+    empty = ir.Constant(context.get_value_type(lanes), ir.Undefined)
+    scalar = context.cast(builder, value, given, lanes.dtype)
+    first = builder.insert_element(empty, scalar, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, empty, _indices([0] * lanes.width))
+
+
+def _address(context: Any, builder: Any, signature: Any, values: Any, lanes: Lanes) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, values[0]).data
+    index = context.cast(builder, values[1], signature.args[1], types.intp)
+    return builder.bitcast(builder.gep(data, [index]), context.get_value_type(lanes).as_pointer())
+
+
+@_primitive
+def load(_typing: Any, array: Any, index: Any, width: Any) -> Any:
+    """Return `array.flat[index : index + width]` of a contiguous array; `width` is a constant."""
+    if not isinstance(width, types.IntegerLiteral) or array.layout != "C":
+        return None
+    lanes = Lanes(array.dtype, width.literal_value)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = _address(context, builder, signature, values, lanes)
+        return builder.load(address, align=1, typ=context.get_value_type(lanes))
+
+    return lanes(array, index, width), generate
+
+
+@_primitive
+def store(_typing: Any, array: Any, index: Any, lanes: Any) -> Any:
+    """Write the lanes to a contiguous array, from `array.flat[index]` on."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        builder.store(values[2], _address(context, builder, signature, values, lanes), align=1)
+
+    fits = array.layout == "C" and array.dtype == lanes.dtype
+    return (types.none(array, index, lanes), generate) if fits else None
+
+
+@_primitive
+def splat(_typing: Any, value: Any, width: Any) -> Any:
+    """Return `width` copies of a scalar; `width` is a constant."""
+    if not isinstance(width, types.IntegerLiteral):
+        return None
+    lanes = Lanes(types.unliteral(value), width.literal_value)
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return _spread(context, builder, values[0], value, lanes)
+
+    return lanes(value, width), generate
+
+
+@_primitive
+def where(_typing: Any, condition: Any, yes: Any, no: Any) -> Any:
+    """Choose lane by lane, like `numpy.where`, or all at once if the condition is a scalar."""
+    lanes = yes if isinstance(yes, Lanes) else no
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        first = _spread(context, builder, values[1], yes, lanes)
+        return builder.select(values[0], first, _spread(context, builder, values[2], no, lanes))
+
+    return lanes(condition, yes, no), generate
+
+
+@_primitive
+def total(_typing: Any, lanes: Any) -> Any:
+    """Add up a power of two of lanes, by halves."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        add = builder.fadd if isinstance(lanes.dtype, types.Float) else builder.add
+        vector, half = values[0], lanes.width // 2
+        while half:
+            low, high = _indices(list(range(half))), _indices(list(range(half, 2 * half)))
+            vector = add(*(builder.shuffle_vector(vector, vector, side) for side in (low, high)))
+            half //= 2
+        return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return lanes.dtype(lanes), generate
+
+
+def _float_function(name: str) -> Any:
+    @_primitive
+    def apply(_typing: Any, lanes: Any) -> Any:
+        def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+            vector = values[0].type
+            symbol = f"llvm.{name}.v{lanes.width}f{lanes.dtype.bitwidth}"
+            kind = ir.FunctionType(vector, [vector])
+            return builder.call(
+                cgutils.get_or_insert_function(builder.module, kind, symbol), values
+            )
+
+        return lanes(lanes), generate
+
+    return apply
+
+
+magnitude = _float_function("fabs")
+square_root = _float_function("sqrt")
+
+
+def _define(function: Any, on_floats: str, on_integers: str) -> None:
+    """Give an operator its LLVM instruction or comparison. Right shifts are logical."""
+    compares = not on_integers.isalpha()
+
+    @intrinsic
+    def apply(_typing: Any, left: Any, right: Any) -> Any:
+        lanes = left if isinstance(left, Lanes) else right
+        floating = isinstance(lanes.dtype, types.Float)
+
+        def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+            a = _spread(context, builder, values[0], left, lanes)
+            b = _spread(context, builder, values[1], right, lanes)
+            if not compares:
+                name = on_floats if floating else on_integers
+                return getattr(builder, name + "_" if name in ("and", "or") else name)(a, b)
+            if floating:
+                return builder.fcmp_ordered(on_floats, a, b)
+            compare = builder.icmp_signed if lanes.dtype.signed else builder.icmp_unsigned
+            return compare(on_integers, a, b)
+
+        return (Lanes(types.boolean, lanes.width) if compares else lanes)(left, right), generate
+
+    @overload(function, strict=False, jit_options={"forceinline": True})
+    def resolve(left: Any, right: Any) -> Any:
+        if isinstance(left, Lanes) or isinstance(right, Lanes):
+            return lambda left, right: apply(left, right)
+        return None
+
+
+for _name, _on_floats, _on_integers in [
+    ("add", "fadd", "add"),
+    ("sub", "fsub", "sub"),
+    ("mul", "fmul", "mul"),
+    ("truediv", "fdiv", "sdiv"),
+    ("and", "", "and"),
+    ("or", "", "or"),
+    ("xor", "", "xor"),
+    ("lshift", "", "shl"),
+    ("rshift", "", "lshr"),
+]:
+    _define(getattr(operator, f"__{_name}__"), _on_floats, _on_integers)
+    _define(getattr(operator, f"__i{_name}__"), _on_floats, _on_integers)
+for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
+    _define(getattr(operator, _name), _sign, _sign)

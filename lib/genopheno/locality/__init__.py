@@ -1,0 +1,1 @@
+"""Sample a genotype-phenotype map and measure its locality."""

@@ -1,0 +1,1 @@
+"""Distances between genotypes and between phenotypes."""

@@ -1,0 +1,1 @@
+"""One style, and the kinds of plot that the notebooks draw."""

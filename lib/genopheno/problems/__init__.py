@@ -1,0 +1,1 @@
+"""Problems: what makes one phenotype fitter than another."""

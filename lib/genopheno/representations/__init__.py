@@ -1,0 +1,1 @@
+"""Representations: spaces of genotypes, and how a genotype is expressed."""

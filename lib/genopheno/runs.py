@@ -1,0 +1,123 @@
+"""Random streams and the parallel map."""
+
+import hashlib
+import secrets
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from typing import Any, TypeVar
+
+import joblib
+import numpy as np
+
+from genopheno.checks import whole
+from genopheno.compiled import inline
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Stream = np.ndarray
+"""The state of a SplitMix64 generator (Steele, Lea and Flood, 2014): an array of one word."""
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_worker = threading.local()
+
+
+def derive_seed(seed: int | None, *labels: object) -> int:
+    """Return a 63-bit seed that depends only on `seed` and the labels' text; None draws afresh."""
+    root = secrets.randbits(63) if seed is None else whole("seed", seed, 0)
+    digest = hashlib.sha256("\0".join(map(str, [root, *labels])).encode()).digest()
+    return int.from_bytes(digest[:8], "big") >> 1
+
+
+def new_stream(seed: int | None, *labels: object) -> Stream:
+    """Return the stream that belongs to a seed and labels."""
+    return np.array([derive_seed(seed, *labels)], np.uint64)
+
+
+@inline
+def scramble(word: Any) -> Any:
+    """Return SplitMix64's bijective hash of a 64-bit word."""
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+@inline
+def start_run(stream: Stream, seed: int, run: int) -> None:
+    """Put the stream at the start of a numbered run, wherever and whenever that run is made."""
+    stream[0] = scramble(np.uint64(seed) + _GOLDEN * np.uint64(run + 1))
+
+
+@inline
+def bits(stream: Stream) -> Any:
+    """Draw 64 random bits."""
+    stream[0] += _GOLDEN
+    return scramble(stream[0])
+
+
+@inline
+def uniform(stream: Stream) -> float:
+    """Draw a number in [0, 1)."""
+    return np.int64(bits(stream) >> np.uint64(11)) * 2.0**-53
+
+
+@inline
+def below(stream: Stream, limit: int) -> int:
+    """Draw an integer in [0, limit), for a limit under 2**31."""
+    return int(uniform(stream) * limit)
+
+
+def count_workers(workers: int | None) -> int:
+    """Return the workers to use: by default all usable cores, or one inside another worker."""
+    if workers is not None:
+        return whole("workers", workers, 1)
+    return 1 if getattr(_worker, "abandoned", None) else joblib.cpu_count()
+
+
+def parallel_map(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    workers: int | None = None,
+    *,
+    processes: bool = False,
+) -> Iterator[Result]:
+    """Yield `function(item)` for each item, in order. Plain Python needs `processes` to gain."""
+    items = list(items)
+    jobs = min(count_workers(workers), len(items))
+    abandoned = getattr(_worker, "abandoned", None) or threading.Event()
+    if jobs <= 1:
+        yield from (_work(function, item, abandoned) for item in items)
+        return
+    shared = None if processes else abandoned
+    pool = joblib.Parallel(
+        jobs, prefer="processes" if processes else "threads", return_as="generator", batch_size=1
+    )
+    try:
+        yield from pool(joblib.delayed(_work)(function, item, shared) for item in items)
+    except BaseException:
+        abandoned.set()
+        raise
+
+
+def _work(function: Callable[[Item], Result], item: Item, abandoned: Any) -> Result:
+    outer = getattr(_worker, "abandoned", None)
+    _worker.abandoned = abandoned or threading.Event()
+    try:
+        return function(item)
+    finally:
+        _worker.abandoned = outer
+
+
+def slices(first: int = 1) -> Iterator[int]:
+    """Yield amounts of work that take about a tenth of a second each, without end.
+
+    A kernel cannot be interrupted. Called a slice at a time it stops promptly on Ctrl-C, in a
+    worker thread too.
+    """
+    amount = first
+    while not (getattr(_worker, "abandoned", None) and _worker.abandoned.is_set()):
+        start = time.perf_counter()
+        yield amount
+        amount = max(1, int(amount * min(8, 0.1 / (time.perf_counter() - start + 1e-6))))
+    raise CancelledError

@@ -1,0 +1,1 @@
+"""The Mantel family of tests, and confidence intervals."""

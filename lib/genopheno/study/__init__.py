@@ -1,0 +1,1 @@
+"""Run notebooks: parameters, sweeps, checkpoints, manifests, claims and the command line."""
