@@ -1,0 +1,132 @@
+"""NCD against its definition, with Python's gzip as the compressor."""
+
+import gzip
+import random
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+import genopheno as gp
+from genopheno.metrics.ncd import LONGEST_TEXT, _measure, ncd_matrix, new_compressor
+
+ALPHABETS = [
+    b"a",
+    b"ab",
+    b"+-*/x1",
+    b"()+-*%x",
+    b"aaaaaaaab",
+    b"!Aa\x81\xa1",  # as first bytes these collide in zlib's hash
+    b"abcdefghijklmnopqrstuvwxyz ",
+    "αβγ→∑x".encode(),
+    bytes(range(256)),
+]
+
+
+def plain_ncd(first, second):
+    a, b, both = (len(gzip.compress(text, 6)) for text in (first, second, first + second))
+    return (both - min(a, b)) / max(a, b)
+
+
+def check(first, others, compressor=None):
+    texts = [first, *others]
+    joined = np.frombuffer(bytearray().join([*texts, b"x" * 64]), np.uint8)
+    found = np.empty(len(texts))
+    ends = np.cumsum([0, *map(len, texts)])
+    _measure(compressor or new_compressor(), joined, ends, 0, 0, found)
+    for text, distance in zip(texts, found, strict=True):
+        assert distance == plain_ncd(first, text), (first, text)
+
+
+def draw(rng, alphabet, length):
+    """Return random letters, mixed with none, some or many copies of earlier pieces."""
+    text, copying = b"", rng.choice([0, 0.1, 0.5])
+    while len(text) < length:
+        if text and rng.random() < copying:
+            start = rng.randrange(len(text))
+            text += text[start : start + rng.choice([3, 5, 9, 17, 40, 300])] * rng.choice([1, 1, 9])
+        else:
+            text += bytes(rng.choices(alphabet, k=rng.randint(1, 6)))
+    return text[:length]
+
+
+def vary(rng, alphabet, text):
+    low, high = sorted(rng.choices(range(len(text) + 1), k=2))
+    middle = draw(rng, alphabet, rng.randint(0, high - low + 3))
+    return (text[:low] + middle + text[high:])[:LONGEST_TEXT]
+
+
+@pytest.mark.parametrize("alphabet", ALPHABETS, ids=range(len(ALPHABETS)))
+@pytest.mark.parametrize(("longest", "parents"), [(34, 200), (140, 200), (600, 50), (5000, 4)])
+def test_kernel_equals_gzip(alphabet, longest, parents):
+    rng, compressor = random.Random(longest), new_compressor()
+    for _ in range(parents):
+        parent = draw(rng, alphabet, rng.randint(0, longest))
+        children = [vary(rng, alphabet, parent) for _ in range(3)]
+        stranger = draw(rng, alphabet, rng.randint(0, longest))
+        check(parent, [*children, stranger, b"", children[0]], compressor)
+
+
+@pytest.mark.parametrize("alphabet", ALPHABETS, ids=range(len(ALPHABETS)))
+def test_kernel_equals_gzip_at_the_limit(alphabet):
+    rng = random.Random(1)
+    parent = bytes(rng.choices(alphabet, k=LONGEST_TEXT))
+    check(parent, [vary(rng, alphabet, parent), draw(rng, alphabet, LONGEST_TEXT)])
+
+
+@pytest.mark.parametrize("letters", [128, 200, 256])
+def test_blocks_split_where_gzip_splits_them(letters):
+    rng = random.Random(letters)
+    noise = bytes(rng.choices(range(letters), k=2 * LONGEST_TEXT))
+    tails = [noise[LONGEST_TEXT:][:length] for length in [*range(0, 160), 9000, LONGEST_TEXT]]
+    check(noise[: LONGEST_TEXT - 8], tails + [noise[50:90] + tail for tail in tails[:3]])
+
+
+def test_codes_longer_than_fifteen_bits_are_limited_as_gzip_limits_them():
+    # Rare letters in Fibonacci numbers deepen the tree; the common ones keep matches few.
+    rng, counts = random.Random(1), [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]
+    for _ in range(5):
+        letters = [letter for letter, count in enumerate(counts) for _ in range(count)]
+        letters += list(range(100, 160)) * 250
+        rng.shuffle(letters)
+        check(bytes(letters), [b"x"])
+
+
+def test_matches_end_at_the_edge_of_the_window():
+    rng = random.Random(1)
+    mark = bytes(rng.choices(range(1, 256), k=40))
+    first = (b"\0" + mark).ljust(LONGEST_TEXT, b"\0")
+    check(first, [bytes(gap - LONGEST_TEXT + 1) + mark for gap in range(32_500, 32_512)])
+
+
+def test_ncd_of_short_programs_by_hand():
+    # Without matches, n letters take 3 + 8n + 7 bits, in a frame of 18 bytes.
+    assert gp.ncd("+x1", "+xx") == (26 - 23) / 23
+    assert gp.ncd("", "") == 0
+
+
+def test_text_is_utf8():
+    assert gp.ncd("α+β", b"x") == plain_ncd("α+β".encode(), b"x")
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_matrix_is_the_mean_of_both_orders(workers):
+    rng = random.Random(1)
+    texts = [draw(rng, b"+-*/x1", length) for length in [9, LONGEST_TEXT + 1, 0, *range(20, 90, 5)]]
+    texts += texts[:4]
+    expected = [(plain_ncd(a, b) + plain_ncd(b, a)) / 2 for a, b in combinations(texts, 2)]
+    assert ncd_matrix([text.decode() for text in texts], workers).tolist() == expected
+
+
+@pytest.mark.parametrize("texts", [[], ["x"]])
+def test_matrix_without_pairs_is_empty(texts):
+    assert ncd_matrix(texts).shape == (0,)
+
+
+def test_what_is_not_text_is_named():
+    with pytest.raises(TypeError, match="second must be str or bytes"):
+        gp.ncd("x", 3)
+    with pytest.raises(TypeError, match=r"texts\[1\] must be str or bytes"):
+        ncd_matrix(["x", None])
+    with pytest.raises(TypeError, match="not one text"):
+        ncd_matrix("+x1")
