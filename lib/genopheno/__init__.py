@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 # Names are imported on first use, because the dependencies take seconds to load.
 _HOMES = {
+    "Grammar": "representations.grammar",
     "ncd": "metrics.ncd",
     "mantel": "stats.mantel",
 }
