@@ -8,6 +8,22 @@ __version__ = "0.1.0"
 # Names are imported on first use, because the dependencies take seconds to load.
 _HOMES = {
     "Grammar": "representations.grammar",
+    "CGP": "representations.cgp",
+    "GeneSpace": "representations.genes",
+    "WeightedIntegers": "representations.weighted",
+    "Largest": "problems.base",
+    "Problem": "problems.base",
+    "Regression": "problems.regression",
+    "SigMutate": "evolution.mutation",
+    "Tournament": "evolution.selection",
+    "Truncation": "evolution.selection",
+    "evolve": "evolution.evolve",
+    "chain_referral_sample": "locality.sampling",
+    "hamming_sample": "locality.sampling",
+    "metropolis_sample": "locality.sampling",
+    "uniform_sample": "locality.sampling",
+    "measure_locality": "locality.measure",
+    "Study": "study.notebook",
     "ncd": "metrics.ncd",
     "mantel": "stats.mantel",
 }

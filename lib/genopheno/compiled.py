@@ -7,12 +7,13 @@ from its class, so one kernel serves every representation and problem at no run-
 import hashlib
 import os
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite import ir
 from numba import types
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, lower_builtin, register_jitable
@@ -63,6 +64,11 @@ def allocating_kernel(function: F) -> F:
     return _cached(function)
 
 
+def bind(function: Any, *arguments: Any) -> Callable[[], Any]:
+    """Return a kernel's call on fixed arguments. Finding a part's type is most of a short call."""
+    return partial(function.compile(tuple(map(numba.typeof, arguments))), *arguments)
+
+
 def inline(function: F) -> F:
     """Let kernels call a small function, at no cost. From Python it runs uncompiled."""
     return cast(F, register_jitable(**_INLINE)(function))
@@ -77,11 +83,11 @@ def part(cls: T) -> T:
     """Let kernels call the methods of a NamedTuple, with positional arguments."""
     for name, method in vars(cls).items():
         if isinstance(method, FunctionType) and not name.startswith("_"):
-            _METHODS[method] = _bind(inline(method), (cls, name))
+            _METHODS[method] = _method_type(inline(method), (cls, name))
     return cls
 
 
-def _bind(method: Callable[..., Any], identity: tuple[type, str]) -> type:
+def _method_type(method: Callable[..., Any], identity: tuple[type, str]) -> type:
     """Type and lower `part.method(...)` as the plain call `method(part, ...)`."""
 
     class Bound(AbstractTemplate):
@@ -129,6 +135,18 @@ def _bit_count(instruction: str) -> Callable[[Any], int]:
 count_ones = _bit_count("ctpop")
 trailing_zeros = _bit_count("cttz")
 leading_zeros = _bit_count("ctlz")
+
+
+@intrinsic
+def high_product(_typing: Any, first: Any, second: Any) -> Any:
+    """In a kernel, the upper half of the 128-bit product of two unsigned words."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(builder.zext(values[0], wide), builder.zext(values[1], wide))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return types.int64(types.uint64, types.uint64), generate
 
 
 @intrinsic

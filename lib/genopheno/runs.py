@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from typing import Any, TypeVar
@@ -12,7 +13,7 @@ import joblib
 import numpy as np
 
 from genopheno.checks import whole
-from genopheno.compiled import inline
+from genopheno.compiled import high_product, inline
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -20,6 +21,7 @@ Stream = np.ndarray
 """The state of a SplitMix64 generator (Steele, Lea and Flood, 2014): an array of one word."""
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_PROCESS_SECONDS = 4.0
 _worker = threading.local()
 
 
@@ -64,8 +66,8 @@ def uniform(stream: Stream) -> float:
 
 @inline
 def below(stream: Stream, limit: int) -> int:
-    """Draw an integer in [0, limit), for a limit under 2**31."""
-    return int(uniform(stream) * limit)
+    """Draw an integer in [0, limit), in a kernel."""
+    return high_product(bits(stream), np.uint64(limit))
 
 
 def count_workers(workers: int | None) -> int:
@@ -81,20 +83,33 @@ def parallel_map(
     workers: int | None = None,
     *,
     processes: bool = False,
+    ordered: bool = True,
 ) -> Iterator[Result]:
-    """Yield `function(item)` for each item, in order. Plain Python needs `processes` to gain."""
-    items = list(items)
-    jobs = min(count_workers(workers), len(items))
+    """Yield `function(item)` for each item, in order or else as each is finished.
+
+    Kernels share threads. Plain Python needs `processes`, which take seconds to start, and so are
+    started only once the work has shown itself long enough to repay them.
+    """
+    waiting, jobs = deque(items), count_workers(workers)
     abandoned = getattr(_worker, "abandoned", None) or threading.Event()
-    if jobs <= 1:
-        yield from (_work(function, item, abandoned) for item in items)
+    total, start = len(waiting), time.perf_counter()
+    while waiting:
+        spent, done = time.perf_counter() - start, total - len(waiting)
+        worthwhile = not processes or (done and spent / done * len(waiting) > _PROCESS_SECONDS)
+        if min(jobs, len(waiting)) > 1 and worthwhile:
+            break
+        yield _work(function, waiting.popleft(), abandoned)
+    else:
         return
-    shared = None if processes else abandoned
     pool = joblib.Parallel(
-        jobs, prefer="processes" if processes else "threads", return_as="generator", batch_size=1
+        jobs,
+        prefer="processes" if processes else "threads",
+        return_as="generator" if ordered else "generator_unordered",
+        batch_size=1,
     )
+    shared = None if processes else abandoned
     try:
-        yield from pool(joblib.delayed(_work)(function, item, shared) for item in items)
+        yield from pool(joblib.delayed(_work)(function, item, shared) for item in waiting)
     except BaseException:
         abandoned.set()
         raise

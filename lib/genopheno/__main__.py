@@ -1,0 +1,3 @@
+from genopheno.study.command import main
+
+main()

@@ -1,0 +1,178 @@
+"""Mutation, plain or biased by how far it moves the phenotype (Seaton 2013, Algorithm 1)."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.callback import Callback, new_callback
+from genopheno.checks import number, whole
+from genopheno.compiled import inline, part
+from genopheno.metrics.distances import Metric, find_distance
+from genopheno.metrics.ncd import LONGEST_TEXT, Compressor, new_compressor
+from genopheno.representations.base import Representation
+from genopheno.representations.rows import copy_words, same_phenotype
+from genopheno.runs import Stream, uniform
+
+
+@inline
+def _acceptance(alpha: float, beta: float, distance: Any) -> Any:
+    return 1.0 / (1.0 + np.exp(-alpha * (distance - beta)))
+
+
+@dataclass(frozen=True)
+class SigMutate:
+    """Mutate the parent afresh until an offspring is accepted, or `tries` have been made.
+
+    One at phenotype distance d is accepted with probability 1 / (1 + exp(-alpha (d - beta))), which
+    is Eq. 3.6. So a negative alpha favours small changes, and a positive one large changes.
+    `distance` is a name or a function of two phenotypes, by default the representation's own.
+    """
+
+    alpha: float
+    beta: float = 0.2
+    tries: int = 100
+    distance: Metric = None
+
+    def __post_init__(self) -> None:
+        number("alpha", self.alpha)
+        number("beta", self.beta)
+        whole("tries", self.tries, 1)
+        if self.distance is not None:
+            find_distance(self.distance)
+
+    def acceptance(self, distance: ArrayLike) -> np.ndarray:
+        """Return the probability of accepting an offspring at each distance."""
+        with np.errstate(over="ignore"):
+            return _acceptance(self.alpha, self.beta, np.asarray(distance))
+
+
+def new_mutator(representation: Representation, mutation: SigMutate | None) -> Any:
+    """Return a part with the fields and method of `PlainMutator`, for one thread's use."""
+    if not isinstance(mutation, SigMutate | None):
+        raise TypeError(f"mutation must be a SigMutate or None, not {mutation!r}")
+    operators, mapper = representation.space.operators(), representation.mapper()
+    if mutation is None or mutation.alpha == 0:  # all offspring are as likely to be accepted
+        return PlainMutator(operators, mapper)
+    metric = mutation.distance or representation.phenotype_distance
+    ruler: Any
+    if metric == "ncd" and hasattr(mapper, "spell"):
+        anchored = np.full(representation.phenotype_width, -1, np.int32)
+        text = np.zeros(LONGEST_TEXT + 64, np.uint8)
+        ruler = TextRuler(new_compressor(), text, anchored, np.zeros(1))
+    elif metric == "euclidean" and hasattr(mapper, "value"):
+        ruler = ValueRuler(np.zeros(1))
+    else:
+        ruler = _python_ruler(representation, metric)
+    alpha, beta = float(mutation.alpha), float(mutation.beta)
+    return BiasedMutator(operators, mapper, ruler, alpha, beta, int(mutation.tries))
+
+
+class Individual(NamedTuple):
+    """A genotype's row and its phenotype's."""
+
+    genotype: np.ndarray
+    phenotype: np.ndarray
+
+
+@part
+class PlainMutator(NamedTuple):
+    operators: Any
+    mapper: Any
+
+    def mutate(self, parent: Individual, child: Individual, stream: Stream) -> None:
+        """Make and express an offspring of an expressed parent."""
+        self.operators.mutate(parent.genotype, child.genotype, stream)
+        self.mapper.express(child.genotype, child.phenotype)
+
+
+@part
+class BiasedMutator(NamedTuple):
+    operators: Any
+    mapper: Any
+    ruler: Any  # measures from the individual last given to its `anchor`
+    alpha: float
+    beta: float
+    tries: int
+
+    def mutate(self, parent: Individual, child: Individual, stream: Stream) -> None:
+        self.ruler.anchor(self.mapper, parent)
+        for _ in range(self.tries):
+            PlainMutator(self.operators, self.mapper).mutate(parent, child, stream)
+            distance = self.ruler.distance(self.mapper, child)
+            if uniform(stream) < _acceptance(self.alpha, self.beta, distance):
+                break
+
+
+@part
+class TextRuler(NamedTuple):
+    """NCD from parent to child. An invalid phenotype is the empty text."""
+
+    compressor: Compressor
+    text: np.ndarray
+    anchored: np.ndarray
+    to_itself: np.ndarray  # not 0, and negative until a neutral child asks for it
+
+    def anchor(self, mapper: Any, parent: Individual) -> None:
+        if not same_phenotype(parent.phenotype, self.anchored):
+            copy_words(parent.phenotype, self.anchored, max(1, parent.phenotype[0]))
+            self.compressor.anchor(self.text, mapper.spell(parent.phenotype, self.text))
+            self.to_itself[0] = -1.0
+
+    def distance(self, mapper: Any, child: Individual) -> float:
+        neutral = same_phenotype(child.phenotype, self.anchored)
+        if neutral and self.to_itself[0] >= 0:
+            return self.to_itself[0]
+        distance = self.compressor.distance(self.text, mapper.spell(child.phenotype, self.text))
+        if neutral:
+            self.to_itself[0] = distance
+        return distance
+
+
+@part
+class ValueRuler(NamedTuple):
+    """The absolute difference of two numbers."""
+
+    anchored: np.ndarray
+
+    def anchor(self, mapper: Any, parent: Individual) -> None:
+        self.anchored[0] = mapper.value(parent.phenotype)
+
+    def distance(self, mapper: Any, child: Individual) -> float:
+        return abs(mapper.value(child.phenotype) - self.anchored[0])
+
+
+@part
+class PythonRuler(NamedTuple):
+    """Any distance, between phenotypes as Python sees them."""
+
+    remember: Callback
+    measure: Callback
+
+    def anchor(self, mapper: Any, parent: Individual) -> None:
+        self.remember.call(parent.genotype)
+
+    def distance(self, mapper: Any, child: Individual) -> float:
+        return self.measure.call(child.genotype)
+
+
+def _python_ruler(representation: Representation, metric: Metric) -> PythonRuler:
+    express, parent, distance = representation.expresser(), None, None
+
+    def remember(genotype: np.ndarray) -> float:
+        nonlocal parent
+        parent = express(genotype)
+        return 0.0
+
+    def measure(genotype: np.ndarray) -> float:
+        nonlocal distance
+        child = express(genotype)
+        if parent is None or child is None:  # invalid is infinitely far from valid
+            return 0.0 if parent is child else math.inf
+        distance = distance or find_distance(metric, child)
+        return distance.pair(parent, child)
+
+    width = representation.space.width
+    return PythonRuler(new_callback(remember, width), new_callback(measure, width))

@@ -1,0 +1,123 @@
+"""Who breeds and who survives.
+
+Every scheme is the same cycle with other numbers: rank the population, keep its best `kept`
+members, and fill the other places with the offspring of parents chosen from it.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from genopheno.checks import one_of, whole
+from genopheno.compiled import part, pointer
+from genopheno.runs import Stream, below
+
+MOST_MEMBERS = 100_000
+TIES = ("parents", "offspring", "random")
+PARENTS_WIN, OFFSPRING_WIN, RANDOM_WINS = range(3)
+
+
+@part
+class Scheme(NamedTuple):
+    """A selection scheme, as run-time values. It sees members as slots, and costs by slot."""
+
+    members: int
+    kept: int
+    breeders: int  # parents come from this many of the best
+    contestants: int  # and each is the best of this many draws
+    ties: int
+
+    def rank(self, slots: np.ndarray, costs: np.ndarray, stream: Stream) -> None:
+        """Bring to the front, in order of cost, the members whose rank matters.
+
+        They arrive as the survivors and then their offspring, so a stable sort favours parents.
+        """
+        order, cost_of = pointer(slots), pointer(costs)
+        if self.ties == RANDOM_WINS:
+            for i in range(1, self.members):
+                j = below(stream, i + 1)
+                order[i], order[j] = order[j], order[i]
+        ranked = max(1, self.kept, self.breeders if self.breeders < self.members else 0)
+        overtakes = self.ties == OFFSPRING_WIN
+        for i in range(1, self.members):
+            slot, last = order[i], min(i, ranked) - 1
+            cost, wins_ties = cost_of[slot], overtakes and i >= self.kept
+            if cost > cost_of[order[last]] or (cost == cost_of[order[last]] and not wins_ties):
+                continue
+            low, high = 0, last
+            while low < high:
+                middle = (low + high) >> 1
+                rival = cost_of[order[middle]]
+                if cost < rival or (cost == rival and wins_ties):
+                    high = middle
+                else:
+                    low = middle + 1
+            order[i] = order[last]  # while the ranks are filling, that is one place down
+            for j in range(last, low, -1):
+                order[j] = order[j - 1]
+            order[low] = slot
+
+    def choose(self, slots: np.ndarray, costs: np.ndarray, stream: Stream) -> int:
+        """Return the slot of a parent."""
+        order, cost_of = pointer(slots), pointer(costs)
+        best = order[below(stream, self.breeders)]
+        for _ in range(1, self.contestants):
+            rival = order[below(stream, self.breeders)]
+            best = rival if cost_of[rival] < cost_of[best] else best
+        return best
+
+    def bound(self, slots: np.ndarray, costs: np.ndarray) -> float:
+        """Return the cost above which an offspring can neither survive nor breed."""
+        return costs[slots[self.kept - 1]] if self.breeders <= self.kept else np.inf
+
+    def replace(self, slots: np.ndarray) -> None:
+        """Give the offspring, who wait in the slots after the members', the places not kept."""
+        order, born = pointer(slots), self.members - self.kept
+        for i in range(self.kept, self.members):
+            order[i], order[i + born] = order[i + born], order[i]
+
+
+@dataclass(frozen=True)
+class Truncation:
+    """(mu + lambda): the best `parents` survive, and each offspring is of one drawn uniformly.
+
+    `ties` says who survives at equal fitness: "parents", "offspring" or "random". The first
+    generation has parents + offspring random members.
+    """
+
+    parents: int = 4
+    offspring: int = 6
+    ties: str = "parents"
+
+    def __post_init__(self) -> None:
+        whole("parents", self.parents, 1, MOST_MEMBERS)
+        whole("offspring", self.offspring, 1, MOST_MEMBERS)
+        one_of("ties", self.ties, TIES)
+
+    def scheme(self) -> Scheme:
+        parents, members = int(self.parents), int(self.parents + self.offspring)
+        return Scheme(members, parents, parents, 1, TIES.index(self.ties))
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """Each parent is the best of `size` members drawn with replacement; only `elites` survive."""
+
+    population: int = 10
+    size: int = 2
+    elites: int = 1
+    ties: str = "parents"
+
+    def __post_init__(self) -> None:
+        whole("population", self.population, 1, MOST_MEMBERS)
+        whole("size", self.size, 1, MOST_MEMBERS)
+        whole("elites", self.elites, 0, self.population - 1)
+        one_of("ties", self.ties, TIES)
+
+    def scheme(self) -> Scheme:
+        members = int(self.population)
+        return Scheme(members, int(self.elites), members, int(self.size), TIES.index(self.ties))
+
+
+Selection = Truncation | Tournament

@@ -1,0 +1,46 @@
+"""Pictures of the Mantel statistic."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from genopheno.plots.style import axes_or_new
+
+
+def plot_classes(
+    classes: pd.DataFrame,
+    ax: Axes | None = None,
+    distance: str = "genotype distance",
+    *,
+    colour: object = "C0",
+    level: float = 0.005,
+) -> Axes:
+    """Draw the samples' r in each class as a box, starred if most of them are significant.
+
+    `classes` has a row for each sample and class: low, high, statistic and pvalue.
+    """
+    ax = axes_or_new(ax)
+    groups = classes.groupby(["low", "high"])
+    for place, (_, group) in enumerate(groups):
+        measured = group.dropna(subset="statistic")
+        if measured.empty:
+            continue
+        ax.boxplot(
+            measured["statistic"],
+            positions=[place],
+            widths=0.55,
+            patch_artist=True,
+            boxprops={"facecolor": (colour, 0.55), "edgecolor": "0.3"},
+            medianprops={"color": "black"},
+            flierprops={"markersize": 2.5, "markeredgecolor": "0.4"},
+        )
+        if (measured["pvalue"] < level).mean() > 0.5:
+            ax.text(
+                place, 0.98, "*", transform=ax.get_xaxis_transform(), ha="center", va="top", size=13
+            )
+    labels = [f"{a:.3g}–{b:.3g}" if np.isfinite(b) else f"≥ {a:.3g}" for (a, b), _ in groups]
+    ax.set_xticks(range(len(labels)), labels, size=8)
+    ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
+    ax.margins(y=0.12)
+    ax.set(xlim=(-0.6, len(labels) - 0.4), xlabel=distance, ylabel="Mantel r")
+    return ax

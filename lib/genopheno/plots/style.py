@@ -1,0 +1,50 @@
+"""The one style, and the marks that most figures share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from numpy.typing import ArrayLike
+
+STYLE = Path(__file__).with_name("genopheno.mplstyle")
+
+ALPHA_SCALE = LinearSegmentedColormap.from_list(
+    "alpha", ["#08458c", "#4ba3d8", "#8c8c8c", "#f09a4a", "#b02a10"]
+)
+"""Blue where mutation is biased to small changes, red to large ones, and grey, not white, at 0."""
+
+PUBLISHED: dict[str, Any] = {"color": "black", "marker": "x", "linestyle": "none", "zorder": 3}
+"""How a published value is drawn."""
+
+
+def alpha_colours(alphas: Iterable[float]) -> dict[float, Any]:
+    """Return a colour for each of SIGMUTATE's alphas, on the diverging scale."""
+    values = list(alphas)
+    reach = max(map(abs, values)) or 1
+    return {alpha: ALPHA_SCALE(0.5 + alpha / (2 * reach)) for alpha in values}
+
+
+def axes_or_new(ax: Axes | None, **figure: Any) -> Axes:
+    """Return the axes given, or those of a new figure in our style."""
+    if ax is not None:
+        return ax
+    with plt.style.context(STYLE):
+        return plt.subplots(**figure)[1]
+
+
+def plot_band(ax: Axes, x: ArrayLike, estimates: ArrayLike, **line: Any) -> None:
+    """Draw a curve in its band of uncertainty, from rows of (value, low, high)."""
+    value, low, high = np.asarray(estimates, float).T
+    (curve,) = ax.plot(x, value, **line)
+    ax.fill_between(np.asarray(x), low, high, color=curve.get_color(), alpha=0.18, linewidth=0)
+
+
+def plot_bars(ax: Axes, x: ArrayLike, estimates: ArrayLike, **line: Any) -> None:
+    """Draw points with error bars, from rows of (value, low, high)."""
+    value, low, high = np.asarray(estimates, float).T
+    line.setdefault("marker", "o")
+    ax.errorbar(x, value, np.abs([value - low, high - value]), **line)

@@ -1,0 +1,79 @@
+"""Success rates on a set of problems, by SIGMUTATE's alpha, beside published ones."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from genopheno.plots.style import PUBLISHED, alpha_colours, plot_bars
+
+_POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def typeset(polynomial: str) -> str:
+    """Write `-2*x**3` as −2x³."""
+    head, *tails = polynomial.replace("-", "−").split("**")
+    return (head + "".join(t[0].translate(_POWERS) + t[1:] for t in tails)).replace("*", "")
+
+
+def plot_success(rates: dict[str, pd.DataFrame], means: dict[str, pd.DataFrame]) -> Figure:
+    """Draw a row of panels for each title: every polynomial's rates, and then their mean.
+
+    The tables have the columns alpha, success, low, high and published; `rates` has polynomial too.
+    """
+    figure, rows = plt.subplots(
+        len(rates),
+        2,
+        figsize=(11, 1.6 + 3 * len(rates)),
+        width_ratios=[5, 1],
+        squeeze=False,
+        sharex="col",
+    )
+    for (title, table), (wide, narrow) in zip(rates.items(), rows, strict=True):
+        names = list(table["polynomial"].unique())
+        colours = alpha_colours(sorted(table["alpha"].unique()))
+        for shift, (alpha, colour) in zip(
+            np.linspace(-0.3, 0.3, len(colours)), colours.items(), strict=True
+        ):
+            cells = table[table["alpha"] == alpha]
+            x = cells["polynomial"].map(names.index) + shift
+            bars = cells[["success", "low", "high"]]
+            plot_bars(
+                wide,
+                x,
+                bars,
+                color=colour,
+                linestyle="none",
+                markersize=3.5,
+                label=f"α = {alpha:g}",
+            )
+            (crosses,) = wide.plot(
+                x, cells["published"], markersize=3, markeredgewidth=0.7, **PUBLISHED
+            )
+        crosses.set_label("published")
+        for stripe in range(0, len(names), 2):
+            wide.axvspan(stripe - 0.5, stripe + 0.5, color="0.955", linewidth=0, zorder=0)
+        wide.set_xticks(
+            range(len(names)),
+            map(typeset, names),
+            rotation=50,
+            ha="right",
+            rotation_mode="anchor",
+            size=8,
+        )
+        wide.set(
+            xlim=(-0.5, len(names) - 0.5),
+            ylim=(-0.02, 1.02),
+            title=title,
+            ylabel="probability of success",
+        )
+        mean = means[title]
+        plot_bars(
+            narrow, mean["alpha"], mean[["success", "low", "high"]], color="C2", label="measured"
+        )
+        narrow.plot(mean["alpha"], mean["published"], **PUBLISHED)
+        narrow.set(title="Mean", ylabel="probability of success")
+    wide.set_xlabel("polynomial")
+    narrow.set_xlabel("α")
+    figure.legend(*wide.get_legend_handles_labels(), loc="outside upper center", ncols=6)
+    return figure

@@ -1,0 +1,110 @@
+"""What every representation provides."""
+
+from collections.abc import Callable
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.compiled import bind, kernel
+from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.runs import Stream
+
+
+class Space(Protocol):
+    """A set of genotypes, each a row of `width` integers, with its operators and its distance."""
+
+    @property
+    def width(self) -> int: ...
+
+    @property
+    def distance_name(self) -> str: ...
+
+    def operators(self) -> Any:
+        """Return a part with the methods of `genes.GeneOperators`, for one thread's use."""
+
+    def distances(self, genotypes: ArrayLike) -> np.ndarray:
+        """Return the distance of each pair, in the order of `scipy.spatial.distance.pdist`."""
+
+    def validate(self, genotypes: ArrayLike) -> np.ndarray:
+        """Return one genotype or many as a contiguous int32 matrix, or raise if any is illegal."""
+
+
+class Representation:
+    """A space of genotypes, and a map from them to phenotypes."""
+
+    space: Space
+    phenotype_width: int
+    phenotype_distance: str | Callable[[Any, Any], float] | None = None
+    """A name in `metrics.distances`, a function, or None to go by the phenotypes' type."""
+
+    def mapper(self) -> Any:
+        """Return a part, for one thread's use, whose `express(genotype, phenotype)` is the map.
+
+        Problems and distances ask more of it, as suits the phenotype: `spell(phenotype, text)`
+        for text, `program(phenotype)` for a program, and `value(phenotype)` for a number.
+        """
+        raise NotImplementedError
+
+    def expresser(self) -> Callable[[np.ndarray], Any]:
+        """Return the map as a quick function of legal genotypes, for one thread's use.
+
+        The phenotype is the mapper's number if it has one, and else its text.
+        """
+        mapper, phenotype = self.mapper(), np.zeros(self.phenotype_width, np.int32)
+        genes, text = np.zeros(self.space.width, np.int32), np.empty(LONGEST_TEXT + 64, np.uint8)
+        if hasattr(mapper, "value"):
+            value = bind(_value, mapper, genes, phenotype)
+
+            def weigh(genotype: np.ndarray) -> float:
+                genes[:] = genotype
+                return value()
+
+            return weigh
+        spell, letters = bind(_spell, mapper, genes, phenotype, text), text.data
+
+        def express(genotype: np.ndarray) -> str | None:
+            genes[:] = genotype
+            length = spell()
+            if length >= LONGEST_TEXT:
+                raise ValueError(
+                    f"a program's text reaches the limit of {LONGEST_TEXT:,} bytes: "
+                    "use fewer nodes, more levels back or a depth limit"
+                )
+            return str(letters[:length], "utf-8") if phenotype[0] else None
+
+        return express
+
+    def express(self, genotype: ArrayLike) -> Any:
+        """Return the phenotype of a genotype, or None if it has none."""
+        (phenotype,) = self.express_all(genotype)
+        return phenotype
+
+    def express_all(self, genotypes: ArrayLike) -> list[Any]:
+        """Return the phenotype of each genotype."""
+        return list(map(self.expresser(), self.space.validate(genotypes)))
+
+
+def random_genotypes(space: Space, count: int, stream: Stream) -> np.ndarray:
+    """Draw genotypes as a search's first generation does."""
+    genotypes = np.zeros((count, space.width), np.int32)
+    _initialise_all(space.operators(), genotypes, stream)
+    return genotypes
+
+
+@kernel
+def _initialise_all(operators: Any, genotypes: np.ndarray, stream: Stream) -> None:
+    for i in range(len(genotypes)):
+        operators.initialise(genotypes[i], stream)
+
+
+@kernel
+def _spell(mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, text: np.ndarray) -> int:
+    mapper.express(genotype, phenotype)
+    return mapper.spell(phenotype, text)
+
+
+@kernel
+def _value(mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> float:
+    mapper.express(genotype, phenotype)
+    return mapper.value(phenotype)

@@ -1,0 +1,156 @@
+"""Cartesian genetic programming (Miller, 2011; Seaton 2013, §2.5.2)."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.checks import whole
+from genopheno.compiled import inline, leading_zeros, part, pointer
+from genopheno.representations.genes import GeneSpace
+from genopheno.representations.programs import (
+    Functions,
+    Program,
+    ProgramRepresentation,
+    Speller,
+    new_speller,
+    program_width,
+    read_primitives,
+)
+
+MOST_NODES = 20_000
+
+
+class CGP(ProgramRepresentation):
+    """A feed-forward grid of nodes, whose phenotype is the prefix text of its active part.
+
+    A node has a gene for each connection and then one for its function. A connection's values are
+    the terminals, followed by the nodes of the `levels_back` columns before its own (by default,
+    all of them). The outputs are the last nodes or, with `output_genes`, are chosen by one more
+    gene each among all terminals and nodes.
+    """
+
+    space: GeneSpace
+
+    def __init__(
+        self,
+        nodes: int,
+        terminals: Sequence[str | float],
+        functions: Functions,
+        mutation_rate: ArrayLike = 0.1,
+        *,
+        mutation: str = "uniform",
+        rows: int = 1,
+        levels_back: int | None = None,
+        outputs: int = 1,
+        output_genes: bool = False,
+    ) -> None:
+        self.nodes = self.most_instructions = whole("nodes", nodes, 1, MOST_NODES)
+        self.rows = whole("rows", rows, 1, nodes)
+        if nodes % rows:
+            raise ValueError(f"rows ({rows}) must divide nodes ({nodes}), to fill every column")
+        self.levels_back = nodes if levels_back is None else whole("levels_back", levels_back, 1)
+        self.outputs = whole("outputs", outputs, 1, MOST_NODES if output_genes else nodes)
+        self.output_genes = bool(output_genes)
+        self.primitives = read_primitives(terminals, functions)
+        self.arity = max(self.primitives.arities)
+        column = np.arange(nodes) // rows
+        self._out_of_reach = rows * np.maximum(column - self.levels_back, 0)
+        sources = len(terminals) + rows * column - self._out_of_reach
+        genes = np.column_stack([*[sources] * self.arity, np.full(nodes, len(functions))])
+        sizes = [*genes.ravel(), *[len(terminals) + nodes] * (outputs * self.output_genes)]
+        self.space = GeneSpace(sizes, mutation_rate, mutation)
+        self.phenotype_width = program_width(self.primitives, outputs, nodes)
+
+    def mapper(self) -> "CGPMapper":
+        terminals = len(self.primitives.terminals)
+        return CGPMapper(
+            new_speller(self.primitives, self.nodes),
+            self.primitives.slots,
+            self.arity,
+            self.outputs,
+            self.output_genes,
+            self._out_of_reach,
+            np.zeros((terminals + self.nodes) // 64 + 1, np.int64),
+            np.zeros(self.nodes, np.int64),
+            np.arange(terminals + self.nodes),
+        )
+
+
+@part
+class CGPMapper(NamedTuple):
+    """Addresses number the terminals and then the nodes; registers skip the inactive nodes."""
+
+    speller: Speller
+    slots: tuple[int, ...]
+    arity: int
+    outputs: int
+    output_genes: bool
+    out_of_reach: np.ndarray  # for each node, the nodes that are too many levels back
+    wanted: np.ndarray  # a bit an address
+    active: np.ndarray  # the active nodes, last first
+    registers: np.ndarray  # by address
+
+    def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
+        """Write the nodes that the outputs depend on as a program, visiting no other node."""
+        genes, program = pointer(genotype), self.program(phenotype)
+        words, registers = program.words, pointer(self.registers)
+        terminals, size = self.speller.terminals, self.find_active(genes)
+        for i in range(size):
+            node = pointer(self.active)[size - 1 - i]
+            registers[terminals + node] = terminals + i
+            words[program.start(i)] = genes[node * (self.arity + 1) + self.arity]
+            for k in range(len(self.slots)):
+                words[program.start(i) + 1 + k] = registers[self.source(genes, node, k)]
+        for k in range(self.outputs):
+            words[2 + k] = registers[self.output(genes, k)]
+        words[0], words[1] = program.start(size), size
+
+    def find_active(self, genes: Any) -> int:
+        """List the active nodes, and return how many they are."""
+        wanted, terminals, size = pointer(self.wanted), self.speller.terminals, 0
+        for k in range(self.outputs):
+            _set_bit(wanted, self.output(genes, k))
+        for word in range(len(self.wanted) - 1, terminals // 64 - 1, -1):
+            # The word in hand stays in a register: each step waits for the one before it.
+            nodes_only = -1 << max(terminals - 64 * word, 0)
+            pending = wanted[word] & nodes_only
+            while pending:
+                bit = 63 - leading_zeros(pending)
+                node = 64 * word + bit - terminals
+                pointer(self.active)[size] = node
+                size += 1
+                pending ^= 1 << bit
+                for k in range(len(self.slots)):
+                    address = self.source(genes, node, k)
+                    if address >> 6 == word:
+                        pending |= (1 << (address & 63)) & nodes_only
+                    else:
+                        _set_bit(wanted, address)
+            wanted[word] = 0
+        return size
+
+    def source(self, genes: Any, node: int, which: int) -> int:
+        """Return the address of a node's operand, or 0 if its function has no such operand."""
+        start = node * (self.arity + 1)
+        if which >= pointer(self.speller.arities)[genes[start + self.arity]]:
+            return 0
+        gene = genes[start + which]
+        return gene + (gene >= self.speller.terminals) * pointer(self.out_of_reach)[node]
+
+    def output(self, genes: Any, which: int) -> int:
+        if self.output_genes:
+            return genes[len(self.active) * (self.arity + 1) + which]
+        return len(self.registers) - self.outputs + which
+
+    def program(self, phenotype: np.ndarray) -> Program:
+        return Program(pointer(phenotype), self.outputs, self.slots)
+
+    def spell(self, phenotype: np.ndarray, text: np.ndarray) -> int:
+        return self.speller.spell(self.program(phenotype), text)
+
+
+@inline
+def _set_bit(words: Any, index: int) -> None:
+    words[index >> 6] |= 1 << (index & 63)

@@ -1,0 +1,194 @@
+"""The gene space: vectors of integers, where gene i has k_i values and mutates at rate q_i."""
+
+import math
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.checks import one_of
+from genopheno.compiled import allocating_kernel, inline, part, pointer, trailing_zeros
+from genopheno.metrics.variation import hamming_distances, variation_distances
+from genopheno.representations.rows import copy_words
+from genopheno.runs import Stream, below, bits
+
+MOST_ENUMERATED = 200_000_000
+"""The most genes, over all genotypes, that are ever listed at once."""
+
+
+class GeneSpace:
+    """Genotypes whose gene i is in `range(sizes[i])`, under one of three mutations.
+
+    "uniform" changes each gene, at its rate, to another value. "redraw" draws it again from all
+    its values, and so may leave it as it was. "point" changes exactly one gene, and has no rate.
+    """
+
+    def __init__(self, sizes: ArrayLike, rate: ArrayLike = 0.1, mutation: str = "uniform") -> None:
+        self.mutation = one_of("mutation", mutation, ["uniform", "redraw", "point"])
+        self.sizes = np.array(sizes)
+        if self.sizes.ndim != 1 or not self.sizes.size or self.sizes.dtype.kind not in "iu":
+            raise TypeError("genes must list how many values each gene has, such as [4] * 20")
+        if self.sizes.min() < 1 or self.sizes.max() >= 2**31:
+            raise ValueError("each gene must have from 1 to 2**31 - 1 values")
+        self.sizes = self.sizes.astype(np.int64)
+        rates = np.asarray(rate)
+        if rates.dtype.kind not in "iuf" or rates.shape not in [(), self.sizes.shape]:
+            raise TypeError(f"mutation_rate must be one number, or {self.width}: one for each gene")
+        if not np.all((rates >= 0) & (rates <= 1)):
+            raise ValueError(f"mutation_rate is a probability, from 0 to 1, not {rate!r}")
+        mutable = self.sizes > 1
+        self.rates: np.ndarray = {
+            "uniform": rates * mutable * 1.0,
+            "redraw": rates * (1 - 1 / self.sizes),
+            "point": mutable / max(1, mutable.sum()),
+        }[mutation]
+        """The probability that one mutation changes each gene."""
+
+    @property
+    def width(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def size(self) -> int:
+        """The number of genotypes."""
+        return math.prod(self.sizes.tolist())
+
+    @property
+    def distance_name(self) -> str:
+        """Under point mutation most pairs are out of one step's reach, so steps are counted."""
+        return "Hamming" if self.mutation == "point" else "log10 expected variation distance"
+
+    def distances(self, genotypes: ArrayLike) -> np.ndarray:
+        """Return the distance of each pair, in the order of `scipy.spatial.distance.pdist`."""
+        if self.mutation == "point":
+            return hamming_distances(self.validate(genotypes))
+        return variation_distances(self.validate(genotypes), self.sizes, self.rates)
+
+    def validate(self, genotypes: ArrayLike) -> np.ndarray:
+        """Return one genotype or many as a contiguous int32 matrix, or raise if any is illegal."""
+        rows = np.atleast_2d(genotypes)
+        if rows.dtype == object:  # a DataFrame's column of genotypes
+            rows = np.array(rows.ravel().tolist())
+        if rows.ndim != 2 or rows.shape[1] != self.width:
+            raise ValueError(f"a genotype has {self.width} genes, not {rows.shape[-1]}")
+        if rows.dtype.kind not in "biu":
+            raise TypeError(f"genes are integers, not {rows.dtype}")
+        illegal = (rows < 0) | (rows >= self.sizes)
+        if illegal.any():
+            row, gene = np.argwhere(illegal)[0]
+            raise ValueError(
+                f"gene {gene} of genotype {row} is {rows[row, gene]}, "
+                f"and must be from 0 to {self.sizes[gene] - 1}"
+            )
+        return np.require(rows, np.int32, ["C", "W"])
+
+    def enumerate(self) -> np.ndarray:
+        """Return every genotype, in lexicographic order."""
+        refuse_if_too_many(self.size, self.width, "the space")
+        genotypes = np.empty((self.size, self.width), np.int32)
+        numbers = np.arange(self.size)
+        for gene in reversed(range(self.width)):
+            numbers, genotypes[:, gene] = np.divmod(numbers, self.sizes[gene])
+        return genotypes
+
+    def operators(self) -> "GeneOperators":
+        """Return the compiled initialisation, mutation and crossover."""
+        choices = np.flatnonzero(self.sizes > 1) if self.mutation == "point" else np.arange(0)
+        return GeneOperators(self.sizes, choices, *_octets(self.rates.tobytes()))
+
+
+def refuse_if_too_many(count: int, width: int, what: str) -> None:
+    """Raise if `count` genotypes of `width` genes are too many to list."""
+    if count * width > MOST_ENUMERATED:
+        size = f"{count:,}" if count < 10**15 else f"about 10^{math.log10(count):.0f}"
+        raise ValueError(
+            f"{what} has {size} genotypes, and at most {MOST_ENUMERATED // width:,} of this length "
+            "can be listed: take a sample with chain_referral_sample or uniform_sample"
+        )
+
+
+@part
+class GeneOperators(NamedTuple):
+    """Initialisation, mutation and crossover in a gene space."""
+
+    sizes: np.ndarray
+    point_choices: np.ndarray  # the genes that point mutation may change; else empty
+    octets: np.ndarray  # for each eight genes, where their table starts in `aliases`
+    aliases: np.ndarray
+
+    def initialise(self, genotype: np.ndarray, stream: Stream) -> None:
+        for gene in range(len(self.sizes)):
+            genotype[gene] = below(stream, self.sizes[gene])
+
+    def copy(self, source: np.ndarray, target: np.ndarray) -> None:
+        copy_words(source, target, len(self.sizes))
+
+    def mutate(self, parent: np.ndarray, child: np.ndarray, stream: Stream) -> None:
+        """Copy the parent, and change each gene with its own probability, independently.
+
+        One draw from an alias table says which of eight genes change, with no branch a gene.
+        """
+        self.copy(parent, child)
+        if len(self.point_choices):
+            gene = self.point_choices[below(stream, len(self.point_choices))]
+            _change(parent, child, self.sizes, gene, stream)
+            return
+        for first in range(0, len(self.octets), 8):
+            changed = 0
+            for octet in range(first, min(first + 8, len(self.octets))):
+                draw: Any = np.int64(bits(stream) >> np.uint64(1))
+                entry = pointer(self.aliases)[pointer(self.octets)[octet] + (draw & 255)]
+                pattern = (draw if draw >> 15 < entry >> 8 else entry) & 255
+                changed |= pattern << (8 * (octet - first))
+            while changed:
+                _change(parent, child, self.sizes, 8 * first + trailing_zeros(changed), stream)
+                changed &= changed - 1
+
+    def cross(
+        self, first: np.ndarray, second: np.ndarray, child: np.ndarray, stream: Stream
+    ) -> None:
+        """One-point crossover: the head of the first parent and the tail of the second."""
+        self.copy(second, child)
+        copy_words(first, child, 1 + below(stream, len(self.sizes) - 1))
+
+
+@inline
+def _change(
+    parent: np.ndarray, child: np.ndarray, sizes: np.ndarray, gene: int, stream: Stream
+) -> None:
+    other = below(stream, pointer(sizes)[gene] - 1)
+    pointer(child)[gene] = other + (other >= pointer(parent)[gene])
+
+
+@lru_cache(maxsize=32)
+def _octets(rates: bytes) -> tuple[np.ndarray, np.ndarray]:
+    """Return an alias table for each distinct run of eight rates, and where each run's starts."""
+    padded = np.frombuffer(rates + bytes(-len(rates) % 64)).reshape(-1, 8)
+    distinct, index = np.unique(padded, axis=0, return_inverse=True)
+    changes = (np.arange(256)[:, None] >> np.arange(8)) & 1
+    chances = np.where(changes, distinct[:, None], 1 - distinct[:, None]).prod(axis=2)
+    return 256 * index.ravel(), np.concatenate([_alias_table(row) for row in chances])
+
+
+@allocating_kernel
+def _alias_table(chances: np.ndarray) -> np.ndarray:
+    """Walker's alias table in whole numbers: each entry is a 48-bit threshold over an alias."""
+    full = 1 << 48
+    shares, table = np.empty(256, np.int64), np.empty(256, np.int64)
+    largest, excess = 0, -256 * full
+    for pattern in range(256):
+        shares[pattern] = int(chances[pattern] * 256 * full)
+        excess += shares[pattern]
+        largest = pattern if chances[pattern] > chances[largest] else largest
+    shares[largest] -= excess
+    for _ in range(256):
+        poor, rich = -1, -1
+        for pattern in range(256):
+            if shares[pattern] >= 0:
+                poor = pattern if poor < 0 or shares[pattern] < shares[poor] else poor
+                rich = pattern if rich < 0 or shares[pattern] > shares[rich] else rich
+        table[poor] = shares[poor] << 8 | rich
+        shares[rich] -= full - shares[poor]
+        shares[poor] = -1
+    return table

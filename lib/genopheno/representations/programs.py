@@ -1,0 +1,161 @@
+"""Programs: the one form in which every program representation reaches every problem.
+
+A program is a list of instructions over registers. The first registers hold the terminals, and
+instruction i writes the next one after them, reading only earlier registers. Its words are:
+
+    words in use, instructions, each output's register, then (function, operands...) for each
+
+An operand that a function does not read is 0.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from genopheno.checks import suggest, whole
+from genopheno.compiled import inline, part, pointer
+from genopheno.lanes import load, store
+from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.representations.base import Representation
+
+ARITIES = {
+    **dict.fromkeys(["+", "-", "*", "/", "%", "min", "max", "aq"], 2),
+    **dict.fromkeys(["neg", "abs", "inv", "sqrt", "log", "exp", "sin", "cos", "tanh"], 1),
+    **dict.fromkeys(["and", "or", "nand", "nor", "xor", "xnor"], 2),
+    "not": 1,
+    "if": 3,
+}
+"""The functions whose name is enough. Any other is given as (name, arity)."""
+
+Functions = Sequence[str | tuple[str, int]]
+
+
+class Primitives(NamedTuple):
+    """The names of a language's terminals and functions. A problem gives them their meaning."""
+
+    terminals: tuple[str, ...]
+    functions: tuple[str, ...]
+    arities: tuple[int, ...]
+
+    @property
+    def slots(self) -> tuple[int, ...]:
+        """One item an operand. A tuple's length is known when compiling, so its loops unroll."""
+        return (0,) * max(2, *self.arities)
+
+
+def read_primitives(terminals: Sequence[str | float], functions: Functions) -> Primitives:
+    """Check the primitives that a user names."""
+    for what, given in {"terminals": terminals, "functions": functions}.items():
+        if isinstance(given, str) or not len(given):
+            raise ValueError(f"{what} must be a list of one or more names, not {given!r}")
+    names, arities = [], []
+    for function in functions:
+        if isinstance(function, str) and function not in ARITIES:
+            raise ValueError(
+                f"the arity of {function!r} is unknown: write ({function!r}, 2), "
+                f"or {suggest(function, ARITIES)}"
+            )
+        name, arity = (function, ARITIES[function]) if isinstance(function, str) else function
+        names.append(str(name))
+        arities.append(whole(f"the arity of {name!r}", arity, 0, 64))
+    return Primitives(tuple(map(str, terminals)), tuple(names), tuple(arities))
+
+
+class ProgramRepresentation(Representation):
+    """A representation whose mapper has `program(phenotype)`."""
+
+    phenotype_distance = "ncd"
+    primitives: Primitives
+    outputs: int = 1
+    most_instructions: int
+
+
+@part
+class Program(NamedTuple):
+    """A kernel's view of a program's words."""
+
+    words: Any  # a pointer
+    outputs: int
+    slots: tuple[int, ...]
+
+    def size(self) -> int:
+        return self.words[1]
+
+    def output(self, which: int) -> int:
+        return self.words[2 + which]
+
+    def start(self, instruction: int) -> int:
+        return 2 + self.outputs + instruction * (1 + len(self.slots))
+
+    def function(self, instruction: int) -> int:
+        return self.words[self.start(instruction)]
+
+    def operand(self, instruction: int, which: int) -> int:
+        return self.words[self.start(instruction) + 1 + which]
+
+
+def program_width(primitives: Primitives, outputs: int, instructions: int) -> int:
+    """Return the words that a program of so many instructions needs."""
+    return 2 + outputs + instructions * (1 + len(primitives.slots))
+
+
+@part
+class Speller(NamedTuple):
+    """Writes programs in prefix notation, such as `+x1`, with `;` between outputs."""
+
+    texts: np.ndarray  # the functions' and terminals' names, then each instruction's text
+    bounds: np.ndarray  # where each of those texts starts and ends
+    arities: np.ndarray
+    terminals: int
+    spaced: int
+
+    def spell(self, program: Program, text: np.ndarray) -> int:
+        """Write the text, cut short at LONGEST_TEXT, and return its length."""
+        bounds, functions = pointer(self.bounds), len(self.arities)
+        first = functions + self.terminals
+        for i in range(program.size()):
+            function, start = program.function(i), bounds[first + i]
+            end = _append(self.texts, bounds, function, self.texts, start, start)
+            for k in range(len(program.slots)):
+                if k < pointer(self.arities)[function]:
+                    operand = functions + program.operand(i, k)
+                    end = _append(self.texts, bounds, operand, self.texts, start, end)
+            bounds[first + i + 1] = end
+        end = 0
+        for k in range(program.outputs):
+            end = _append(self.texts, bounds, functions + program.output(k), text, 0, end)
+            if end > LONGEST_TEXT:
+                return LONGEST_TEXT
+            end += 1 - self.spaced
+            pointer(text)[end - 1] = ord(";")
+        return end - 1
+
+
+@inline
+def _append(
+    texts: np.ndarray, bounds: Any, which: int, target: np.ndarray, start: int, end: int
+) -> int:
+    """Extend `target[start:end]` by a text, to just over the limit at most, and return its end."""
+    source = bounds[which]
+    length = min(bounds[which + 1] - source, start + LONGEST_TEXT + 1 - end)
+    store(target, end, load(texts, source, 32))
+    done = 32
+    while done < length:
+        store(target, end + done, load(texts, source + done, 32))
+        done += 32
+    return end + length
+
+
+def new_speller(primitives: Primitives, instructions: int) -> Speller:
+    """Return a speller. Names are run together if all are one character, and else spaced."""
+    names = primitives.functions + primitives.terminals
+    spaced = any(len(name) != 1 for name in names)
+    words = [(name + " " * spaced).encode() for name in names]
+    joined = np.frombuffer(b"".join(words), np.uint8)
+    texts = np.empty(len(joined) + instructions * (LONGEST_TEXT + 1) + 64, np.uint8)
+    texts[: len(joined)] = joined
+    bounds = np.zeros(len(words) + instructions + 1, np.int64)
+    bounds[1 : len(words) + 1] = np.cumsum([len(word) for word in words])
+    arities = np.array(primitives.arities)
+    return Speller(texts, bounds, arities, len(primitives.terminals), int(spaced))

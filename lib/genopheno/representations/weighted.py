@@ -1,0 +1,56 @@
+"""Weighted integers (Seaton 2013, §3.6.1): the simplest map whose locality can be set."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.checks import whole
+from genopheno.compiled import part
+from genopheno.representations.base import Representation
+from genopheno.representations.genes import GeneSpace
+from genopheno.representations.rows import copy_words
+
+
+class WeightedIntegers(Representation):
+    """Genes from 0 to `largest`, whose phenotype is their dot product with the weights."""
+
+    phenotype_distance = "euclidean"
+    space: GeneSpace
+
+    def __init__(
+        self,
+        weights: ArrayLike,
+        largest: int = 10,
+        mutation_rate: ArrayLike = 0.1,
+        mutation: str = "uniform",
+    ) -> None:
+        self.weights = np.array(weights, float)
+        if self.weights.ndim != 1 or not np.isfinite(self.weights).all():
+            raise ValueError("weights must be a list of finite numbers, one for each gene")
+        sizes = [whole("largest", largest, 0) + 1] * len(self.weights)
+        self.space = GeneSpace(sizes, mutation_rate, mutation)
+        self.phenotype_width = 1 + len(sizes)
+
+    @property
+    def maximum(self) -> float:
+        """The largest phenotype."""
+        return float(self.express((self.space.sizes - 1) * (self.weights > 0)))
+
+    def mapper(self) -> "WeightedMapper":
+        return WeightedMapper(self.weights)
+
+
+@part
+class WeightedMapper(NamedTuple):
+    weights: np.ndarray
+
+    def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
+        phenotype[0] = 1 + len(self.weights)
+        copy_words(genotype, phenotype[1:], len(self.weights))
+
+    def value(self, phenotype: np.ndarray) -> float:
+        total = 0.0
+        for gene in range(len(self.weights)):
+            total += self.weights[gene] * phenotype[1 + gene]
+        return total

@@ -1,0 +1,53 @@
+"""What is gathered from a profile's manifests: the claims ledger and the gallery."""
+
+from typing import Any
+
+import pandas as pd
+
+from genopheno.study.project import Project, write_whole
+from genopheno.study.tables import to_csv
+
+COLUMNS = ["notebook", "source", "claim", "published", "measured", "low", "high", "rule", "verdict"]
+
+
+def manifests(project: Project, profile: str) -> list[dict[str, Any]]:
+    found = [project.manifest(profile, name) for name in project.notebooks()]
+    return [manifest for manifest in found if manifest]
+
+
+def ledger(project: Project, profile: str) -> pd.DataFrame:
+    """Return every stored claim of a profile."""
+    rows = [
+        {"notebook": m["notebook"], **c} for m in manifests(project, profile) for c in m["claims"]
+    ]
+    return pd.DataFrame(rows, columns=COLUMNS).assign(provisional=profile != "full")
+
+
+def count_verdicts(claims: pd.DataFrame) -> str:
+    """Say how many claims got each verdict."""
+    verdicts = ["reproduced", "differs", "inconclusive"]
+    counts = ", ".join(f"{(claims['verdict'] == verdict).sum()} {verdict}" for verdict in verdicts)
+    return f"{len(claims)} claims: {counts}" + " (provisional)" * bool(claims["provisional"].any())
+
+
+def write_index(project: Project, profile: str) -> None:
+    """Write claims.csv, and the README that shows every figure."""
+    claims, data = ledger(project, profile), f"../../data/{profile}"
+    lines = [
+        f"# Gallery: the {profile} profile",
+        f"This page is generated. [The ledger]({data}/claims.csv) has {count_verdicts(claims)}.",
+    ]
+    for manifest in manifests(project, profile):
+        notebook = manifest["notebook"]
+        lines += [
+            f"## {manifest['title']}",
+            f"From [{notebook}](../../notebooks/{notebook}.ipynb).",
+        ]
+        for name, listing in manifest["listings"].items():
+            lines += [f"**{name}.** {listing['caption']}", f"```\n{listing['text']}\n```"]
+        for name, caption in manifest["figures"].items():
+            lines += [f"![{name}]({name}.png)", f"**{name}.** {caption}"]
+        for file, table in manifest["tables"].items():
+            lines += [f"**[{file.removesuffix('.csv')}]({data}/{file}).** {table['caption']}"]
+    write_whole(project.data(profile) / "claims.csv", to_csv(claims))
+    write_whole(project.figures(profile) / "README.md", ("\n\n".join(lines) + "\n").encode())

@@ -1,0 +1,172 @@
+"""A notebook's side of a study: its sweeps, figures, tables and claims."""
+
+import io
+import json
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from IPython.display import Image, Markdown, display
+from matplotlib.figure import Figure
+
+from genopheno.checks import one_of
+from genopheno.plots.style import STYLE
+from genopheno.study import tables
+from genopheno.study.claims import Claim, Claims
+from genopheno.study.project import PROFILES, Project, StudyError
+from genopheno.study.sweep import Grid, Sweep, cells_of
+
+_UNDATED = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
+
+
+class Study:
+    """Begin with `study = Study(name, globals())`, after the parameters, and end with `finish()`.
+
+    The `genopheno` command sets the task: to compute, to redraw from stored results, or to verify
+    them. Opened by hand a notebook stores nothing. It computes if `profile` is "quick", and if it
+    is "full" takes the stored results and the parameters that they were made with.
+    """
+
+    def __init__(self, name: str, parameters: dict[str, Any]) -> None:
+        self.name, self.project = name, Project.find()
+        self.profile = one_of("profile", parameters["profile"], PROFILES)
+        self.claims = Claims()
+        self._orders = json.loads(os.environ.get("GENOPHENO_ORDERS", "{}"))
+        if self._orders.get("notebook", name) != name:
+            raise StudyError(f"write Study({self._orders['notebook']!r}, ...): the file's own name")
+        self._task = self._orders.get("task", "redraw" if self.profile == "full" else "compute")
+        self._stored = {} if self._task == "compute" else self.project.stored(self.profile, name)
+        if self._task == "redraw":
+            parameters.update(self._stored["parameters"])
+        self._parameters = parameters
+        self._made: dict[str, Any] = {"sweeps": {}, "tables": {}, "figures": {}, "listings": {}}
+        plt.style.use(STYLE)
+
+    def published(self, name: str) -> pd.DataFrame:
+        """Return a table of data/published."""
+        return pd.read_csv(self.project.data("published") / f"{name}.csv", dtype={"table": str})
+
+    def sweep(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        grid: Grid = None,
+        *,
+        processes: bool = False,
+        verify: int = 3,
+    ) -> pd.DataFrame:
+        """Return the rows of `function(**cell, seed=...)` for every cell, as one tidy table.
+
+        `grid` is a mapping of lists to cross, or the cells themselves as a table or list of dicts.
+        Use `processes` if the function's time goes in plain Python. `verify` is how many cells are
+        checked against the stored ones; give 0 for what varies by platform, such as a layout.
+        """
+        cells, file = cells_of(grid), f"{self.name}-{name}.csv"
+        sweep = Sweep(
+            name, function, self._parameters["seed"], self._orders.get("workers"), processes
+        )
+        if self._task == "compute":
+            results = sweep.run(cells, self.project.root / "build" / "checkpoints" / self.name)
+            table = tables.as_stored(pd.concat([rows for rows, _ in results], ignore_index=True))
+            record = {"cells": len(cells), "cpu_seconds": round(sum(s for _, s in results), 2)}
+            self._made["sweeps"][file] = record | {"columns": tables.column_types(table)}
+            self._stage("data", file, tables.to_csv(table))
+            return table
+        table = self._load("sweeps", file)
+        self._made["sweeps"][file] = self._stored["sweeps"][file]
+        if self._stored["sweeps"][file]["cells"] != len(cells):
+            raise StudyError(f"{file} was stored for another grid: compute it again")
+        if self._task == "verify":
+            places = np.unique(np.linspace(0, len(cells) - 1, verify).round().astype(int))
+            chosen = [cells[place] for place in places]
+            for cell, (rows, _) in zip(chosen, sweep.run(chosen, None), strict=True):
+                self._verify_cell(file, table, cell, rows)
+        return table
+
+    def _verify_cell(
+        self, file: str, table: pd.DataFrame, cell: dict[str, Any], rows: pd.DataFrame
+    ) -> None:
+        # Read with the whole table's types, which one cell's rows may be too few to show.
+        types = tables.column_types(rows) | tables.column_types(table)
+        fresh = tables.from_csv(tables.to_csv(rows), types)
+        for name in cell:
+            table = table[table[name] == fresh[name].iloc[0]]
+        _insist(f"{file} at {cell}", table, fresh)
+
+    def figure(self, figure: Figure, name: str, caption: str) -> None:
+        """Show a figure, and store it under a name such as "seaton-3.13"."""
+        self._made["figures"][name] = caption
+        for kind in [] if self._task == "verify" else {"png", *self._orders.get("formats", [])}:
+            file = io.BytesIO()
+            figure.savefig(file, format=kind, metadata=_UNDATED[kind])
+            self._stage("figures", f"{name}.{kind}", file.getvalue())
+            if kind == "png":
+                display(Image(file.getvalue()), Markdown(f"**{name}.** {caption}"))
+        plt.close(figure)
+
+    def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
+        """Show a table, and store it without its index, under a name like "seaton-table-3.3"."""
+        table = tables.as_stored(table)
+        self._made["tables"][f"{name}.csv"] = {
+            "caption": caption,
+            "columns": tables.column_types(table),
+        }
+        if self._task == "verify":
+            _insist(name, self._load("tables", f"{name}.csv"), table)
+        self._stage("data", f"{name}.csv", tables.to_csv(table))
+        display(Markdown(f"**{name}.** {caption}"), table)
+
+    def listing(self, text: str, name: str, caption: str) -> None:
+        """Show a listing, such as a grammar, and enter it in the gallery."""
+        self._made["listings"][name] = {"caption": caption, "text": text.strip()}
+        display(Markdown(f"**{name}.** {caption}\n\n```\n{text.strip()}\n```"))
+
+    def finish(self) -> None:
+        """Show the verdicts and then, after a quick run, the stored full figures and verdicts."""
+        claims = [claim._asdict() for claim in self.claims]
+        if self._task == "verify":
+            _insist("claims", claims_table(self._stored["claims"]), claims_table(claims))
+        self._stage(".", "made.json", json.dumps(self._made | {"claims": claims}).encode())
+        provisional = " (provisional: this was a quick run)" if self.profile == "quick" else ""
+        _show_verdicts(f"### Verdicts{provisional}", claims)
+        full = self.project.manifest("full", self.name)
+        if self.profile == "quick" and full:
+            display(Markdown("### The stored results, at full scale"))
+            for name, caption in full["figures"].items():
+                path = self.project.figures("full") / f"{name}.png"
+                if path.exists():
+                    display(Image(path.read_bytes()), Markdown(f"**{name}.** {caption}"))
+            _show_verdicts("### Verdicts at full scale", full["claims"])
+
+    def _load(self, kind: str, file: str) -> pd.DataFrame:
+        path = self.project.data(self.profile) / file
+        if file not in self._stored[kind] or not path.exists():
+            raise StudyError(f"{file} is not among the stored results: compute them again")
+        return tables.from_csv(path.read_bytes(), self._stored[kind][file]["columns"])
+
+    def _stage(self, folder: str, file: str, content: bytes) -> None:
+        """Leave a file for the command to publish, if the whole notebook succeeds."""
+        if self._orders:
+            path = Path(self._orders["staging"], folder, file)
+            path.parent.mkdir(exist_ok=True)
+            path.write_bytes(content)
+
+
+def claims_table(claims: list[dict[str, Any]]) -> pd.DataFrame:
+    numbers = dict.fromkeys(["measured", "low", "high"], float)
+    return pd.DataFrame(claims, columns=list(Claim._fields)).astype(numbers)
+
+
+def _show_verdicts(title: str, claims: list[dict[str, Any]]) -> None:
+    if claims:
+        with pd.option_context("display.max_colwidth", None, "display.max_rows", None):
+            display(Markdown(title), claims_table(claims).round(4))
+
+
+def _insist(what: str, stored: pd.DataFrame, fresh: pd.DataFrame) -> None:
+    if problem := tables.disagreement(stored, fresh):
+        raise StudyError(f"{what}: {problem}")

@@ -1,0 +1,77 @@
+"""Where a study's files are."""
+
+import json
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+PROFILES = ("quick", "full")
+MANIFEST_FORMAT = 1
+_ORDER = ("start", "your", "explorer", "seaton", "griffiths", "beyond")
+
+
+class StudyError(Exception):
+    """A fault that the user can mend, and so is reported in one line."""
+
+
+@dataclass(frozen=True)
+class Project:
+    """A folder of notebooks, their parameters and their results."""
+
+    root: Path
+
+    @classmethod
+    def find(cls) -> "Project":
+        """Return the project that the working directory is in."""
+        for folder in [Path.cwd(), *Path.cwd().parents]:
+            if (folder / "papermill-params").is_dir():
+                return cls(folder)
+        raise StudyError(f"{Path.cwd()} is not in a folder with papermill-params/: go to a clone")
+
+    def notebooks(self) -> list[str]:
+        """Return the notebooks' names, in reading order."""
+        ranks = {prefix: rank for rank, prefix in enumerate(_ORDER)}
+        names = [path.stem for path in (self.root / "notebooks").glob("*.ipynb")]
+        return sorted(names, key=lambda name: (ranks.get(name.split("-")[0], len(ranks)), name))
+
+    def data(self, profile: str) -> Path:
+        return self.root / "data" / profile
+
+    def figures(self, profile: str) -> Path:
+        return self.root / "figures" / profile
+
+    def manifest(self, profile: str, notebook: str) -> dict[str, Any] | None:
+        """Return the record of a notebook's stored results, if it has any."""
+        path = self.data(profile) / f"{notebook}.json"
+        if not path.exists():
+            return None
+        try:
+            manifest: dict[str, Any] = json.loads(path.read_bytes())
+        except ValueError as error:
+            raise StudyError(f"{path} is damaged ({error}): restore it, or delete it") from None
+        if manifest["format"] > MANIFEST_FORMAT:
+            raise StudyError(f"{path} was written by a newer genopheno: upgrade to read it")
+        return manifest
+
+    def stored(self, profile: str, notebook: str) -> dict[str, Any]:
+        """Return the record of results that must exist."""
+        manifest = self.manifest(profile, notebook)
+        if manifest is None:
+            raise StudyError(
+                f"{notebook} has no stored {profile} results: "
+                f"run `genopheno figures {notebook} --profile {profile}`"
+            )
+        return manifest
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Write a file so that, whatever happens midway, it is either as it was or complete."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".partial-") as folder:
+        with Path(folder, path.name).open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(folder, path.name).replace(path)
