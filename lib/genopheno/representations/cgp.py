@@ -71,9 +71,10 @@ class CGP(ProgramRepresentation):
             self.arity,
             self.outputs,
             self.output_genes,
+            min(self.primitives.arities) == self.arity > 1 and not self._out_of_reach.any(),
             self._out_of_reach,
-            np.zeros((terminals + self.nodes) // 64 + 1, np.int64),
-            np.zeros(self.nodes, np.int64),
+            np.zeros((terminals + self.nodes - 1) // 64 + 1, np.int64),
+            np.zeros(self.nodes + 1, np.int64),
             np.arange(terminals + self.nodes),
         )
 
@@ -87,16 +88,18 @@ class CGPMapper(NamedTuple):
     arity: int
     outputs: int
     output_genes: bool
+    plain: bool  # every connection gene is read, and is an address as it stands
     out_of_reach: np.ndarray  # for each node, the nodes that are too many levels back
     wanted: np.ndarray  # a bit an address
     active: np.ndarray  # the active nodes, last first
     registers: np.ndarray  # by address
 
     def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
-        """Write the nodes that the outputs depend on as a program, visiting no other node."""
+        """Write the nodes that the outputs depend on as a program."""
         genes, program = pointer(genotype), self.program(phenotype)
         words, registers = program.words, pointer(self.registers)
-        terminals, size = self.speller.terminals, self.find_active(genes)
+        terminals = self.speller.terminals
+        size = self.scan(genes) if self.plain and len(self.wanted) == 1 else self.trace(genes)
         for i in range(size):
             node = pointer(self.active)[size - 1 - i]
             registers[terminals + node] = terminals + i
@@ -107,33 +110,41 @@ class CGPMapper(NamedTuple):
             words[2 + k] = registers[self.output(genes, k)]
         words[0], words[1] = program.start(size), size
 
-    def find_active(self, genes: Any) -> int:
-        """List the active nodes, and return how many they are."""
+    def scan(self, genes: Any) -> int:
+        """List and count the active nodes of a small plain graph: all visited, with no branch."""
+        wanted, size = 0, 0
+        for k in range(self.outputs):
+            wanted |= 1 << self.output(genes, k)
+        for node in range(len(self.out_of_reach) - 1, -1, -1):
+            sources, is_active = 0, (wanted >> (self.speller.terminals + node)) & 1
+            for k in range(len(self.slots)):
+                sources |= 1 << genes[node * (len(self.slots) + 1) + k]
+            wanted |= sources & -is_active
+            pointer(self.active)[size] = node
+            size += is_active
+        return size
+
+    def trace(self, genes: Any) -> int:
+        """List and count the active nodes of any graph, visiting no other node."""
         wanted, terminals, size = pointer(self.wanted), self.speller.terminals, 0
         for k in range(self.outputs):
             _set_bit(wanted, self.output(genes, k))
         for word in range(len(self.wanted) - 1, terminals // 64 - 1, -1):
-            # The word in hand stays in a register: each step waits for the one before it.
             nodes_only = -1 << max(terminals - 64 * word, 0)
-            pending = wanted[word] & nodes_only
-            while pending:
-                bit = 63 - leading_zeros(pending)
-                node = 64 * word + bit - terminals
-                pointer(self.active)[size] = node
+            while wanted[word] & nodes_only:
+                bit = 63 - leading_zeros(wanted[word])
+                wanted[word] ^= 1 << bit
+                node = pointer(self.active)[size] = 64 * word + bit - terminals
                 size += 1
-                pending ^= 1 << bit
                 for k in range(len(self.slots)):
-                    address = self.source(genes, node, k)
-                    if address >> 6 == word:
-                        pending |= (1 << (address & 63)) & nodes_only
-                    else:
-                        _set_bit(wanted, address)
-            wanted[word] = 0
+                    _set_bit(wanted, self.source(genes, node, k))
         return size
 
     def source(self, genes: Any, node: int, which: int) -> int:
         """Return the address of a node's operand, or 0 if its function has no such operand."""
         start = node * (self.arity + 1)
+        if self.plain:
+            return genes[start + which]
         if which >= pointer(self.speller.arities)[genes[start + self.arity]]:
             return 0
         gene = genes[start + which]
@@ -141,7 +152,7 @@ class CGPMapper(NamedTuple):
 
     def output(self, genes: Any, which: int) -> int:
         if self.output_genes:
-            return genes[len(self.active) * (self.arity + 1) + which]
+            return genes[len(self.out_of_reach) * (self.arity + 1) + which]
         return len(self.registers) - self.outputs + which
 
     def program(self, phenotype: np.ndarray) -> Program:

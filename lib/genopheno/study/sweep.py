@@ -26,16 +26,17 @@ Grid: TypeAlias = Mapping[str, Sequence[Any]] | pd.DataFrame | Sequence[Cell] | 
 
 def cells_of(grid: Grid) -> list[Cell]:
     """Return every combination of a mapping's lists, or a table's rows, or one empty cell."""
+    given: Any = [{}] if grid is None else grid
     if isinstance(grid, pd.DataFrame):
-        grid = grid.to_dict("records")
+        given = grid.to_dict("records")
     elif isinstance(grid, Mapping):
-        grid = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
+        given = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     cells = [
         {
             name: value.item() if isinstance(value, np.generic) else value
             for name, value in cell.items()
         }
-        for cell in ([{}] if grid is None else grid)
+        for cell in given
     ]
     labels = [_label(cell) for cell in cells]
     if not cells or len(set(labels)) < len(cells):
