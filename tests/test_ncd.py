@@ -1,6 +1,7 @@
 """NCD against its definition, with Python's gzip as the compressor."""
 
 import gzip
+import pickle
 import random
 from itertools import combinations
 
@@ -83,13 +84,20 @@ def test_blocks_split_where_gzip_splits_them(letters):
 
 
 def test_codes_longer_than_fifteen_bits_are_limited_as_gzip_limits_them():
-    # Rare letters in Fibonacci numbers deepen the tree; the common ones keep matches few.
+    # Rare letters in Fibonacci numbers deepen the tree, provided that nothing matches.
     rng, counts = random.Random(1), [1, 2, 3, 5, 8, 13, 21, 34, 55, 89, 144]
     for _ in range(5):
         letters = [letter for letter, count in enumerate(counts) for _ in range(count)]
         letters += list(range(100, 160)) * 250
         rng.shuffle(letters)
-        check(bytes(letters), [b"x"])
+        text, seen = bytearray(), set()
+        for letter in letters:
+            if (triple := (*text[-2:], letter)) not in seen:
+                seen.add(triple)
+                text.append(letter)
+            elif len(letters) < LONGEST_TEXT:
+                letters.append(letter)  # to be tried again at the end
+        check(bytes(text), [b"x"])
 
 
 def test_matches_end_at_the_edge_of_the_window():
@@ -97,6 +105,23 @@ def test_matches_end_at_the_edge_of_the_window():
     mark = bytes(rng.choices(range(1, 256), k=40))
     first = (b"\0" + mark).ljust(LONGEST_TEXT, b"\0")
     check(first, [bytes(gap - LONGEST_TEXT + 1) + mark for gap in range(32_500, 32_512)])
+
+
+def test_memory_of_earlier_texts_changes_nothing():
+    # Texts that differ only in length, in one bit, or in the order of two words, in every pairing.
+    texts = [bytes(length) for length in range(18)] + [
+        b"+x1+x1+x" + b"1*xx/x-1",
+        b"1*xx/x-1+x1+x1+x",
+    ]
+    texts += [b"x" * at + b"\xf8" + b"x" * (16 - at) for at in range(17)]
+    compressor = new_compressor()
+    for parent in texts * 2:
+        check(parent, texts, compressor)
+
+
+def test_a_pickled_compressor_finds_its_code_afresh():
+    stale = new_compressor()._replace(code=0)
+    check(b"+x1", [b"+xx"], pickle.loads(pickle.dumps(stale)))
 
 
 def test_ncd_of_short_programs_by_hand():

@@ -1,97 +1,167 @@
-"""The length of `gzip.compress(text, 6)` under zlib, found without writing any output."""
+"""The length of `gzip.compress(text, 6)` under zlib, found without writing any output.
+
+zlib chains each position to the last whose three bytes hash alike, and walks that chain for the
+longest match. It holds a match back for a byte, in case a longer one starts there. Each block of
+literals and matches is then written in the shortest of three forms (RFC 1951).
+
+Here the window holds a parent and then a child. One set of chains serves the pair and the child
+alone, and the parent is parsed once, up to the point where what follows it could matter.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from genopheno.compiled import inline, leading_zeros, routine
+from genopheno.compiled import inline, leading_zeros, pointer, routine, trailing_zeros
+from genopheno.lanes import load, splat, store
+from genopheno.metrics import huffman
 from genopheno.metrics.huffman import DISTANCES, END_OF_BLOCK, SYMBOLS, dynamic_bits
+from genopheno.metrics.instructions import pack
 
 WINDOW = 32_768
-FRAME = 18  # gzip's header and trailer
+_FRAME = 18  # gzip's header and trailer
 
 # zlib's settings at level 6.
 _GOOD, _LAZY, _NICE, _CHAIN = 8, 16, 128, 128
 _FAR, _FARTHEST, _BLOCK = 4096, WINDOW - 262, 16_383
 
-# Regions of the table: a block's counts, each position's last like it, each hash's last position.
-_PREVIOUS, _HEAD = SYMBOLS, SYMBOLS + WINDOW
-TABLE = _HEAD + WINDOW
+# Regions of the table: the block's counts, the parent's counts, each position's hash and the last
+# position before it with that hash, and each hash's last position. Position 0 stands for none.
+_SAVED, _HASH, _PREVIOUS, _HEAD, TABLE = np.cumsum(
+    [SYMBOLS, SYMBOLS, WINDOW + 96, WINDOW + 96, WINDOW]
+).tolist()
+
+# In the scratch array: the end of the parent's chains, and where its parse paused.
+_LINKED, _AT, _LENGTH, _DISTANCE, _LEFT, _FIXED, _EXTRA, SCRATCH = range(
+    huffman.SCRATCH, huffman.SCRATCH + 8
+)
 
 
 @inline
-def _hash(text: Any, at: int) -> int:
-    return (np.int64(text[at]) << 10 ^ np.int64(text[at + 1]) << 5 ^ text[at + 2]) & 0x7FFF
+def _link(window: Any, table: Any, start: int, end: int) -> None:
+    """Chain the positions from `start` that have three bytes before `end`."""
+    code = np.int64(window[start]) << 5 ^ window[start + 1]
+    for at in range(start, end - 2):
+        code = (code << 5 ^ window[at + 2]) & 0x7FFF
+        table[_HASH + at], table[_PREVIOUS + at] = code, table[_HEAD + code]
+        table[_HEAD + code] = at
+    table[_PREVIOUS + max(start, end - 2)] = table[_PREVIOUS + max(start, end - 1)] = 0
 
 
 @inline
-def _search(text: Any, table: Any, at: int, end: int, held: int) -> tuple[int, int]:
-    """Return the length and distance of the nearest longest match, if it is longer than `held`."""
-    room = min(end - at, 258)
-    best: Any = held
-    distance: Any = 0
-    if held >= min(room, _LAZY):
-        return best, distance
-    source, tries = np.int64(table[_PREVIOUS + at]), _CHAIN // 4 if held >= _GOOD else _CHAIN
-    floor = max(0, at - _FARTHEST - 1)
-    while source > floor and tries:
-        if text[source + best] == text[at + best]:
-            length = 0
-            while length < room and text[source + length] == text[at + length]:
-                length += 1
-            if length > best:
-                best, distance = length, at - source
-                if length >= min(room, _NICE):
-                    break
-        source, tries = np.int64(table[_PREVIOUS + source]), tries - 1
-        floor = max(0, at - _FARTHEST)
-    return (2, 0) if best == 3 and distance > _FAR else (best, distance)
+def _unlink(table: Any, start: int, end: int) -> None:
+    for at in range(end - 3, start - 1, -1):
+        table[_HEAD + table[_HASH + at]] = table[_PREVIOUS + at]
+
+
+@inline
+def _search(window: Any, table: Any, start: int, at: int, end: int, held: int) -> tuple[int, int]:
+    """Return the length and distance of the nearest longest match, or `held` if none is longer."""
+    room, here = min(end - at, 258), load(window, at, 32)
+    source = table[_PREVIOUS + at] + 0
+    best, tries = held << 16 | 0xFFFF, _CHAIN // 4 if held >= _GOOD else _CHAIN
+    floor = max(start, at - _FARTHEST - 1)
+    while source > floor:
+        length = step = trailing_zeros(pack(load(window, source, 32) != here) | 1 << 32)
+        while step == 32 and length < room:
+            differ = load(window, source + length, 32) != load(window, at + length, 32)
+            step = trailing_zeros(pack(differ) | 1 << 32)
+            length += step
+        best = max(best, min(length, room) << 16 | source)
+        source, tries = table[_PREVIOUS + source] + 0, tries - 1
+        floor = max(start, at - _FARTHEST) if tries * (length < _NICE) else WINDOW
+    return best >> 16, at - (best & 0xFFFF)
 
 
 @inline
 def _close(table: Any, work: Any, written: int, size: int, fixed: int, extra: int) -> int:
     """Return the bits written once a block is added in its shortest form, judged in bytes."""
-    table[END_OF_BLOCK] = 1
-    fixed, dynamic = fixed + extra + 10, dynamic_bits(table, work) + extra + 3
-    for symbol in range(SYMBOLS):
-        table[symbol] = 0
-    coded = fixed if (fixed + 7) >> 3 <= (dynamic + 7) >> 3 else dynamic
+    pointer(table)[END_OF_BLOCK] = 1
+    coded = fixed + extra + 10
+    enough = ((coded - 1) & -8) + 1 - extra - 3
+    dynamic = dynamic_bits(table, work, enough)
+    if dynamic < enough:
+        coded = dynamic + extra + 3
+    for symbol in range(0, SYMBOLS, 32):
+        store(table, symbol, splat(np.uint16(0), 32))
     if size + 4 <= (coded + 7) >> 3:
         return ((written + 10) & -8) + 8 * (size + 4)
     return written + coded
 
 
 @routine
-def gzip_size(text: Any, end: Any, table: Any, work: Any) -> int:
-    """Return the compressed length of `text[:end]`, of at most WINDOW bytes."""
-    for at in range(end - 2):
-        table[_PREVIOUS + at] = table[_HEAD + _hash(text, at)]
-        table[_HEAD + _hash(text, at)] = at
-    for at in range(end - 2):
-        table[_HEAD + _hash(text, at)] = 0
-    at = opened = written = symbols = fixed = extra = 0
-    length, distance = 2, 0
-    while at < end:
-        # A match is held back for one byte, in case a longer one starts there.
-        longer, other = _search(text, table, at + 1, end, length)
-        if length > 2 and longer <= length:
-            spare = max(0, 61 - leading_zeros(length - 3))
-            symbol = 285 if length == 258 else 257 + 4 * spare + ((length - 3) >> spare)
-            reach = max(0, 62 - leading_zeros(distance - 1))
-            table[symbol] += 1
-            table[DISTANCES + 2 * reach + ((distance - 1) >> reach)] += 1
-            fixed += 12 + (symbol >= 280)
-            extra += reach + (0 if length == 258 else spare)
-            at += length
-            length, distance = _search(text, table, at, end, 2)
-            full = symbols + 1 == _BLOCK
-        else:
-            table[text[at]] += 1
-            fixed += 8 + (text[at] >= 144)
-            at, length, distance = at + 1, longer, other
-            full = symbols + 1 == _BLOCK and at < end
-        symbols += 1
-        if full:
-            written = _close(table, work, written, at - opened, fixed, extra)
-            opened, symbols, fixed, extra = at, 0, 0, 0
-    return FRAME + (_close(table, work, written, at - opened, fixed, extra) + 7) // 8
+def _parse(
+    window: Any, table: Any, work: Any, start: Any, end: int, resume: Any, pause: Any
+) -> int:
+    """Return the compressed length of `window[start:end]`, or pause before its end matters."""
+    text, counts = pointer(window), pointer(table)
+    at, length, distance, left, fixed, extra = start, 2, 0, _BLOCK, 0, 0
+    if resume:
+        at, length, distance = work[_AT], work[_LENGTH], work[_DISTANCE]
+        left, fixed, extra = work[_LEFT], work[_FIXED], work[_EXTRA]
+        for symbol in range(0, SYMBOLS, 32):
+            store(table, symbol, load(table, _SAVED + symbol, 32))
+    opened, written = start, 0
+    stop, horizon = (end - 3, end - 1) if pause else (end, end + 1)
+    while True:
+        while at < stop and left:
+            if length == 2 and counts[_PREVIOUS + at] > start:
+                found, distance = _search(window, counts, start, at, end, 2)
+                if at + found >= horizon:
+                    break
+                length = 2 if found == 3 and distance > _FAR else found
+            longer, other = length, distance
+            if 2 < length < _LAZY:
+                longer, other = _search(window, counts, start, at + 1, end, length)
+                if at + longer >= horizon:
+                    break
+            left -= 1
+            if length == 2 or longer > length:
+                counts[text[at]] += 1
+                fixed += 8 + (text[at] >= 144)
+                at, length, distance = at + 1, longer, other
+                left += (left == 0) & (at == end)  # the last literal never opens another block
+            else:
+                spare = max(0, 61 - leading_zeros(length - 3))
+                symbol = 285 if length == 258 else 257 + 4 * spare + ((length - 3) >> spare)
+                reach = max(0, 62 - leading_zeros(distance - 1))
+                counts[symbol] += 1
+                counts[DISTANCES + 2 * reach + ((distance - 1) >> reach)] += 1
+                fixed += 12 + (symbol >= 280)
+                extra += reach + (0 if length == 258 else spare)
+                at, length = at + length, 2
+        if pause:
+            break
+        written = _close(table, work, written, at - opened, fixed, extra)
+        if left:
+            return _FRAME + (written + 7 >> 3)
+        opened, left, fixed, extra = at, _BLOCK, 0, 0
+    work[_AT], work[_LENGTH], work[_DISTANCE] = at, length, distance
+    work[_LEFT], work[_FIXED], work[_EXTRA] = left, fixed, extra
+    for symbol in range(0, SYMBOLS, 32):
+        store(table, _SAVED + symbol, load(table, symbol, 32))
+        store(table, symbol, splat(np.uint16(0), 32))
+    return 0
+
+
+@routine
+def prepare(window: Any, table: Any, work: Any, parent: int) -> None:
+    """Do the work that depends only on the parent, `window[:parent]`."""
+    for at in range(work[_LINKED]):
+        pointer(table)[_HEAD + pointer(table)[_HASH + at]] = 0
+    work[_LINKED] = max(0, parent - 2)
+    _link(pointer(window), pointer(table), 0, parent)
+    _parse(window, table, work, np.int64(0), parent, np.bool_(False), np.bool_(True))
+
+
+@routine
+def sizes(window: Any, table: Any, work: Any, parent: int, end: int, alone: int) -> tuple[int, int]:
+    """Return the compressed lengths of the child `window[parent:end]`, and of both together.
+
+    The parent must have been prepared. The child's length is `alone`, unless that is 0.
+    """
+    _link(pointer(window), pointer(table), work[_LINKED], end)
+    alone = alone or _parse(window, table, work, parent, end, np.bool_(False), np.bool_(False))
+    both = _parse(window, table, work, np.int64(0), end, np.bool_(True), np.bool_(False))
+    _unlink(pointer(table), work[_LINKED], end)
+    return alone, both

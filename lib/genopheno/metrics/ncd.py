@@ -11,53 +11,113 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.compiled import inline, kernel, part, pointer
-from genopheno.metrics.deflate import TABLE, WINDOW, gzip_size
-from genopheno.metrics.huffman import SCRATCH
-from genopheno.runs import count_workers, parallel_map, slices
+from genopheno.compiled import inline, kernel, part, pointer, routine
+from genopheno.lanes import load, store
+from genopheno.metrics.deflate import SCRATCH, TABLE, WINDOW, prepare, sizes
+from genopheno.metrics.instructions import address_of, call, pack
+from genopheno.runs import count_workers, parallel_map, scramble, slices
 
 LONGEST_TEXT = WINDOW // 2
 """The most bytes that a `Compressor` takes in one text."""
 
-_ANCHORED, _ANCHOR_SIZE = SCRATCH, SCRATCH + 1
+# In the scratch array: the parent's length, hash and size, whether it is prepared, and the memo.
+_PARENT, _KEY, _SIZE, _READY, _MEMO = range(SCRATCH, SCRATCH + 5)
+_SLOTS = 1 << 16  # a size takes the place of the slot's number, so this must exceed any size
+_STRIDE = 0x2545F4914F6CDD1D
 
 
 @inline
-def _normalise(first: Any, second: Any, both: Any) -> Any:
-    return (both - np.minimum(first, second)) / np.maximum(first, second)
+def _normalise(first: int, second: int, both: int) -> float:
+    return (both - min(first, second)) / max(first, second)
+
+
+@inline
+def _mix(word: int) -> Any:
+    return np.int64(scramble(np.uint64(word)))
+
+
+@inline
+def _take(window: Any, start: int, text: Any, length: int) -> int:
+    """Copy a text into the window, and return its hash."""
+    key = salt = _STRIDE
+    for at in range(0, length, 32):
+        store(window, start + at, load(text, at, 32))
+    for at in range(0, length - 7, 8):
+        key, salt = key + _mix(pack(load(text, at, 8)) + salt), salt + _STRIDE
+    tail = pack(load(text, length & -8, 8)) & (1 << 8 * (length & 7)) - 1
+    return _mix(key + _mix((tail | (length & 7) << 56) + salt))
+
+
+@inline
+def _recall(work: Any, key: int) -> int:
+    """Return the size remembered for a hash, or 0. Its low bits find a slot holding the rest."""
+    size = work[_MEMO + (key & _SLOTS - 1)] ^ key & -_SLOTS
+    return size if 0 <= size < _SLOTS else 0
+
+
+@inline
+def _remember(work: Any, key: int, size: int) -> None:
+    work[_MEMO + (key & _SLOTS - 1)] = key & -_SLOTS | size
+
+
+@routine
+def _anchor(window: Any, work: Any, text: Any, length: Any) -> None:
+    key = _take(window, 0, text, length)
+    if key != work[_KEY]:
+        work[_PARENT], work[_KEY], work[_SIZE], work[_READY] = length, key, _recall(work, key), 0
+
+
+@kernel
+def _distance(window: Any, table: Any, scratch: Any, text: Any, length: int) -> float:
+    work = pointer(scratch)
+    parent = work[_PARENT]
+    key = _take(window, parent, text, length)
+    pair = _mix(work[_KEY]) + key
+    alone, both = _recall(work, key), _recall(work, pair)
+    if not (work[_SIZE] and alone and both):
+        if not work[_READY]:
+            prepare(window, table, work, parent)
+            work[_READY] = 1
+        if not work[_SIZE]:
+            work[_SIZE] = sizes(window, table, work, parent, parent, parent + 1)[1]  # with no child
+            _remember(work, work[_KEY], work[_SIZE])
+        alone = work[_SIZE] if key == work[_KEY] else alone
+        alone, both = sizes(window, table, work, parent, parent + length, alone)
+        _remember(work, key, alone)
+        _remember(work, pair, both)
+    return _normalise(work[_SIZE], alone, both)
 
 
 @part
 class Compressor(NamedTuple):
-    """The NCD from one text to others, inside a kernel. Each thread needs its own."""
+    """The NCD from one text to others, inside a kernel. Each thread needs its own.
+
+    A text is a contiguous uint8 array, readable for 32 bytes past its length, which is at most
+    LONGEST_TEXT. Sizes are remembered by a 64-bit hash: one look-up in 2**48 finds another's.
+    """
 
     window: np.ndarray
     table: np.ndarray
     work: np.ndarray
+    code: int  # called by address, as linking it would add seconds to each kernel's compilation
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return new_compressor, ()  # an address means nothing in another process
 
     def anchor(self, text: np.ndarray, length: int) -> None:
         """Measure from `text[:length]`, which is copied."""
-        work = pointer(self.work)
-        for at in range(length):
-            pointer(self.window)[at] = pointer(text)[at]
-        work[_ANCHORED] = length
-        work[_ANCHOR_SIZE] = gzip_size(pointer(text), work[_ANCHORED], pointer(self.table), work)
+        _anchor(self.window, pointer(self.work), text, np.int64(length))
 
     def distance(self, text: np.ndarray, length: int) -> float:
         """Return NCD(anchored text, `text[:length]`)."""
-        window, table, work = pointer(self.window), pointer(self.table), pointer(self.work)
-        for at in range(length):
-            window[work[_ANCHORED] + at] = pointer(text)[at]
-        alone = gzip_size(pointer(text), np.int64(length), table, work)
-        both = gzip_size(window, work[_ANCHORED] + length, table, work)
-        return _normalise(work[_ANCHOR_SIZE], alone, both)
+        return call(self.code, (self.window, self.table, self.work, text, np.int64(length)))
 
 
 def new_compressor() -> Compressor:
     """Return a compressor with scratch space of its own."""
-    return Compressor(
-        np.zeros(WINDOW + 64, np.uint8), np.zeros(TABLE, np.uint16), np.zeros(SCRATCH + 2, np.int64)
-    )
+    window, table = np.zeros(WINDOW + 64, np.uint8), np.zeros(TABLE, np.uint16)
+    work = np.zeros(_MEMO + _SLOTS, np.int64)
+    return Compressor(window, table, work, address_of(_distance, window, table, work, window, 0))
 
 
 def _encode(name: str, text: str | bytes) -> bytes:
@@ -69,8 +129,7 @@ def _encode(name: str, text: str | bytes) -> bytes:
 def ncd(first: str | bytes, second: str | bytes) -> float:
     """Return the normalised compression distance of two texts, in the order given."""
     first, second = _encode("first", first), _encode("second", second)
-    sizes = (len(gzip.compress(text, 6)) for text in (first, second, first + second))
-    return float(_normalise(*sizes))
+    return _normalise(*(len(gzip.compress(text, 6)) for text in (first, second, first + second)))
 
 
 @kernel
@@ -111,11 +170,11 @@ def ncd_matrix(texts: Sequence[str | bytes], workers: int | None = None) -> np.n
     if isinstance(texts, str | bytes):
         raise TypeError("texts must be a sequence of texts, not one text: put it in a list")
     encoded = [_encode(f"texts[{index}]", text) for index, text in enumerate(texts)]
+    condensed = np.empty(len(encoded) * (len(encoded) - 1) // 2)
     distinct = sorted(dict.fromkeys(encoded), key=len)
     square = _ordered_distances(distinct, workers)
     rank = {text: index for index, text in enumerate(distinct)}
     ranks = np.array([rank[text] for text in encoded], np.intp)
-    condensed = np.empty(len(ranks) * (len(ranks) - 1) // 2)
     start = 0
     for index, row in enumerate(ranks):
         later = ranks[index + 1 :]
