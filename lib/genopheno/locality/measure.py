@@ -77,6 +77,12 @@ class LocalityReport:
         """The mean r in each class, with its interval and the share of significant samples."""
         return summarise_classes(self.classes)
 
+    @property
+    def table(self) -> pd.DataFrame:
+        """`samples` and `classes` as one tidy table; a whole sample is the class (-inf, inf)."""
+        whole = self.samples.assign(low=-np.inf, high=np.inf)
+        return pd.concat([self.classes, whole], ignore_index=True)
+
     def plot(self, ax: "Axes | None" = None) -> "Axes":
         """Draw r against genotype distance."""
         from genopheno.plots.locality import plot_classes

@@ -92,7 +92,8 @@ def _refer(
 ) -> None:
     for i in range(first, last):
         parent = Individual(genotypes[(i - 1) // branching], phenotypes[0])
-        mutator.mapper.express(parent.genotype, parent.phenotype)
+        if i == first or (i - 1) % branching == 0:
+            mutator.mapper.express(parent.genotype, parent.phenotype)
         mutator.mutate(parent, Individual(genotypes[i], phenotypes[1]), stream)
 
 

@@ -1,10 +1,13 @@
 """Pictures of the Mantel statistic."""
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
-from genopheno.plots.style import axes_or_new
+from genopheno.plots.style import alpha_colours, axes_or_new, plot_bars
+from genopheno.stats.intervals import mean_interval
 
 
 def plot_classes(
@@ -44,3 +47,20 @@ def plot_classes(
     ax.margins(y=0.12)
     ax.set(xlim=(-0.6, len(labels) - 0.4), xlabel=distance, ylabel="Mantel r")
     return ax
+
+
+def plot_by_alpha(table: pd.DataFrame) -> Figure:
+    """Draw r by class at each alpha, and then over all pairs, from `LocalityReport.table`s."""
+    colours = alpha_colours(sorted(table["alpha"].unique(), reverse=True))
+    figure, axes = plt.subplots(len(colours) // 2 + 1, 2, figsize=(9.5, 8.2), sharey=True)
+    is_whole, last = table["low"] == -np.inf, axes.flat[-1]
+    for ax, (alpha, colour) in zip(axes.flat, colours.items(), strict=False):
+        classes = table[~is_whole & (table["alpha"] == alpha)]
+        classes = classes.assign(statistic=classes["statistic"].where(classes["pairs"] >= 100))
+        plot_classes(classes, ax, "genotype distance (log10 expected mutations)", colour=colour)
+        ax.set_title(f"α = {alpha:g}")
+        whole = table.loc[is_whole & (table["alpha"] == alpha), "statistic"]
+        plot_bars(last, [alpha], [mean_interval(whole)], color=colour)
+    last.axhline(0, color="0.6", linewidth=0.8)
+    last.set(title="All pairs: mean and 95% interval", xlabel="α", ylabel="Mantel r", xticks=list(colours))
+    return figure

@@ -6,6 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from genopheno.plots.style import PUBLISHED, alpha_colours, plot_bars
+from genopheno.stats.intervals import mean_rate
 
 _POWERS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -16,10 +17,10 @@ def typeset(polynomial: str) -> str:
     return (head + "".join(t[0].translate(_POWERS) + t[1:] for t in tails)).replace("*", "")
 
 
-def plot_success(rates: dict[str, pd.DataFrame], means: dict[str, pd.DataFrame]) -> Figure:
+def plot_success(rates: dict[str, pd.DataFrame]) -> Figure:
     """Draw a row of panels for each title: every polynomial's rates, and then their mean.
 
-    The tables have the columns alpha, success, low, high and published; `rates` has polynomial too.
+    Each table has a row a polynomial and alpha, as `study.bias.success_rates` gives.
     """
     figure, rows = plt.subplots(
         len(rates),
@@ -67,11 +68,10 @@ def plot_success(rates: dict[str, pd.DataFrame], means: dict[str, pd.DataFrame])
             title=title,
             ylabel="probability of success",
         )
-        mean = means[title]
-        plot_bars(
-            narrow, mean["alpha"], mean[["success", "low", "high"]], color="C2", label="measured"
-        )
-        narrow.plot(mean["alpha"], mean["published"], **PUBLISHED)
+        by_alpha = table.groupby("alpha")
+        means = [mean_rate(cells["solved"], cells["runs"]) for _, cells in by_alpha]
+        plot_bars(narrow, list(colours), means, color="C2")
+        narrow.plot(by_alpha["published"].mean(), **PUBLISHED)
         narrow.set(title="Mean", ylabel="probability of success")
     wide.set_xlabel("polynomial")
     narrow.set_xlabel("α")

@@ -1,0 +1,57 @@
+# Thin calls of the `genopheno` command. Each sets up first if need be.
+.PHONY: figures redraw verify test lint lab bench setup
+
+PYTHON ?= python3
+OPTIONS = $(ONLY) $(if $(PROFILE),--profile $(PROFILE))
+FORMATS = $(foreach format,$(FORMAT),--format $(format))
+THREADS = $(if $(WORKERS),--workers $(WORKERS))
+export PYTHONPATH := $(CURDIR)/lib
+
+# An active conda environment that has the pinned versions is used as it is.
+HAS_PINS = import importlib.metadata as m; \
+	pins = [line.strip().split("==") for line in open("requirements.txt") if "==" in line]; \
+	print(all(m.version(name) == version for name, version in pins))
+ifeq ($(if $(CONDA_PREFIX),$(shell python -c '$(HAS_PINS)' 2>/dev/null)),True)
+RUN = python -m
+else
+RUN = .venv/bin/python -m
+READY = .venv/ready
+endif
+
+figures: $(READY)
+	@$(RUN) genopheno figures $(OPTIONS) $(FORMATS) $(THREADS)
+
+redraw: $(READY)
+	@$(RUN) genopheno redraw $(OPTIONS) $(FORMATS)
+
+verify: $(READY)
+	@$(RUN) genopheno verify $(OPTIONS) $(THREADS)
+
+test: $(READY)
+	$(RUN) pytest -q
+
+lint: $(READY)
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+
+lab: $(READY)
+	$(RUN) jupyterlab notebooks
+
+bench: $(READY) .venv-peers/ready
+	$(RUN) benchmarks $(ONLY)
+
+setup: $(READY)
+
+.venv/ready: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.12")'
+	@echo "Setting up .venv, which takes a minute or two"
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -e .
+	@touch $@
+
+# Without dependencies, since hal-cgp asks for a numpy too old to build.
+.venv-peers/ready: benchmarks/peers/requirements.txt
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --no-deps -r $<
+	@touch $@

@@ -1,0 +1,3 @@
+samples: 50
+polynomials: 41
+runs: 500

@@ -1,0 +1,2 @@
+trials: 1000
+replicates: 50

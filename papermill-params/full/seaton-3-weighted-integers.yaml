@@ -1,0 +1,2 @@
+samples: 50
+runs: 10000

@@ -1,0 +1,3 @@
+samples: 5
+polynomials: 8
+runs: 10

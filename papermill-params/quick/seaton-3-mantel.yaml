@@ -1,0 +1,2 @@
+trials: 30
+replicates: 10

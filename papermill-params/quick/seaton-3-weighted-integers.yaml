@@ -1,0 +1,2 @@
+samples: 5
+runs: 500
