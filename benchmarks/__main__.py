@@ -20,7 +20,9 @@ def main(names: list[str]) -> None:
     for name in names or known:
         for row in import_module(f"bench_{name}").rows():
             missed = "  MISSED" * (row.ratio < row.target)
-            print(f"{row.work}, {row.size}: {row.ratio:,.2f}x {row.peer}, target {row.target:g}{missed}")
+            print(
+                f"{row.work}, {row.size}: {row.ratio:,.2f}x {row.peer}, target {row.target:g}{missed}"
+            )
             rows.append({"benchmark": name, **row._asdict()})
     results = pd.DataFrame(rows)
     if names and file.exists():

@@ -62,5 +62,10 @@ def plot_by_alpha(table: pd.DataFrame) -> Figure:
         whole = table.loc[is_whole & (table["alpha"] == alpha), "statistic"]
         plot_bars(last, [alpha], [mean_interval(whole)], color=colour)
     last.axhline(0, color="0.6", linewidth=0.8)
-    last.set(title="All pairs: mean and 95% interval", xlabel="α", ylabel="Mantel r", xticks=list(colours))
+    last.set(
+        title="All pairs: mean and 95% interval",
+        xlabel="α",
+        ylabel="Mantel r",
+        xticks=list(colours),
+    )
     return figure

@@ -1,0 +1,76 @@
+import math
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import genopheno as gp
+from plain import ARITHMETIC, run_prefix, thesis_cgp
+
+
+@pytest.mark.parametrize("points", [1, 20, 47])
+def test_the_error_is_the_euclidean_distance_of_a_plain_interpreter(points):
+    rng = np.random.default_rng(points)
+    x, y = pd.DataFrame(rng.normal(size=(points, 2)), columns=["a", "b"]), rng.normal(size=points)
+    cgp = gp.CGP(4, ["a", "b", "1"], list(ARITHMETIC))
+    genotypes = gp.uniform_sample(cgp, 300, seed=1)
+    expected = [
+        math.dist([run_prefix(text, **point) for point in x.to_dict("records")], y)
+        for text in cgp.express_all(genotypes)
+    ]
+    assert gp.Regression(x, y).evaluate(cgp, genotypes) == pytest.approx(expected)
+
+
+def test_a_formula_is_sampled_as_in_the_thesis():
+    problem = gp.Regression("x^4 - 2*x**3")
+    x = np.linspace(-2, 2, 20)
+    assert problem.y[:20] == pytest.approx(x**4 - 2 * x**3)
+    assert len(np.unique(problem.x.round(9))) == 120
+
+
+def test_a_binary_function_folds_over_more_arguments():
+    cgp = gp.CGP(1, ["x[0]", "x[:, 1]", 2], [("-", 3)])
+    assert gp.Regression([[10, 3]], [0]).evaluate(cgp, [0, 1, 2, 0]) == [5]
+
+
+def test_overflow_and_nan_get_the_worst_fitness_without_a_warning():
+    cgp = gp.CGP(2, ["x"], ["*", "-"])
+    overflow, nan = [0, 0, 0, 1, 1, 0], [0, 0, 0, 1, 1, 1]
+    assert gp.Regression([1e200], [0]).evaluate(cgp, [overflow, nan]).tolist() == [np.inf] * 2
+
+
+def test_a_fit_that_fails_on_unseen_points_is_not_a_solution():
+    # x**3 and x agree at the three points -1, 0 and 1.
+    settings = {"points": 3, "interval": (-1, 1)}
+    cgp = gp.CGP(1, ["x", "1"], ["*"])
+    runs = gp.evolve(cgp, gp.Regression("x**3", **settings), generations=20, runs=5, seed=1)
+    assert (runs["best_fitness"] == 0).all() and not runs["solved"].any()
+    assert gp.evolve(cgp, gp.Regression("x", **settings), runs=5, seed=1)["solved"].all()
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [
+        ("__import__('os').getcwd()", "not arithmetic"),
+        ("x.real", "not arithmetic"),
+        ("2x", "cannot read"),
+        ("sine(x)", "did you mean 'sin'"),
+        ("log(x)", r"point 0 .* is not finite"),
+        ("9**9**9", "not finite"),
+    ],
+)
+def test_a_formula_is_only_ever_arithmetic(formula, message):
+    with pytest.raises(ValueError, match=message):
+        gp.Regression(formula)
+
+
+def test_primitives_that_the_problem_cannot_read_are_named():
+    with pytest.raises(ValueError, match="terminal 'x' is neither"):
+        gp.evolve(thesis_cgp(), gp.Regression("t**2"))
+    with pytest.raises(ValueError, match="'and' is not arithmetic"):
+        gp.evolve(gp.CGP(3, ["x"], ["and"]), gp.Regression("x"))
+
+
+def test_arrays_must_match():
+    with pytest.raises(ValueError, match="a row for each value"):
+        gp.Regression([1, 2, 3], [1, 2])

@@ -1,0 +1,58 @@
+import _thread
+import os
+import threading
+import time
+
+import numpy as np
+import pytest
+
+from genopheno import runs
+from genopheno.compiled import kernel
+from genopheno.runs import bits, count_workers, derive_seed, parallel_map, slices
+
+
+@kernel
+def draw(stream):
+    return bits(stream)
+
+
+def test_the_generator_is_splitmix64():
+    stream = np.array([1234567], np.uint64)  # the usual test vector, as on Rosetta Code
+    assert [draw(stream) for _ in range(3)] == [
+        6457827717110365317,
+        3203168211198807973,
+        9817491932198370423,
+    ]
+
+
+def test_a_seed_depends_on_each_label_and_none_is_fresh():
+    assert derive_seed(1, "a") == derive_seed(np.int64(1), "a")
+    assert len({derive_seed(1, "a"), derive_seed(1, "b"), derive_seed(2, "a")}) == 3
+    assert derive_seed(None) != derive_seed(None)
+
+
+def test_parallelism_happens_only_at_the_outermost_level():
+    assert list(parallel_map(lambda _: count_workers(None), range(4), 2)) == [1] * 4
+
+
+def test_long_python_work_moves_to_processes_and_keeps_its_order(monkeypatch):
+    monkeypatch.setattr(runs, "_PROCESS_SECONDS", 0)
+    results = list(parallel_map(lambda i: (i, os.getpid()), range(6), 2, processes=True))
+    assert [i for i, _ in results] == list(range(6))
+    assert results[-1][1] != os.getpid()
+
+
+def test_an_interrupt_stops_the_worker_threads_too():
+    started, stopped = threading.Barrier(2, action=_thread.interrupt_main), threading.Semaphore(0)
+
+    def endless(_):
+        started.wait()
+        try:
+            for _ in slices():
+                time.sleep(0.01)
+        finally:
+            stopped.release()
+
+    with pytest.raises(KeyboardInterrupt):
+        list(parallel_map(endless, range(2), 2))
+    assert stopped.acquire(timeout=60) and stopped.acquire(timeout=60)

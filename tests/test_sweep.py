@@ -1,0 +1,62 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from genopheno.study.sweep import Sweep, cells_of, fingerprint
+from genopheno.study.tables import as_stored, disagreement
+from plain import thesis_cgp
+
+SOURCE = """
+scale = 2
+def helper(x): return x * scale
+class Model:
+    def value(self): return 1
+model = Model()
+def cell(x, seed): return [helper(y) + model.value() + cgp.nodes for y in [x]]
+unread = 5
+"""
+
+
+def print_of(source, nodes=10):
+    names = {"__name__": "__main__", "cgp": thesis_cgp(nodes)}
+    exec(source, names)
+    return repr(fingerprint(names["cell"]))
+
+
+def test_a_fingerprint_follows_all_that_a_function_reads_and_nothing_else():
+    first = print_of(SOURCE)
+    assert first == print_of("# moved\n\n" + SOURCE.replace("unread = 5", "unread = 6"))
+    assert first != print_of(SOURCE, nodes=11)
+    for old, new in (
+        ("scale = 2", "scale = 3"),
+        ("x * scale", "x + scale"),
+        ("return 1", "return 7"),
+    ):
+        assert first != print_of(SOURCE.replace(old, new))
+
+
+def test_a_cells_seed_depends_on_its_values_and_not_on_the_grid():
+    sweep = Sweep("s", lambda a, b, seed: {"seed": seed}, seed=1)
+
+    def seeds(grid):
+        return [rows["seed"][0] for rows, _ in sweep.run(cells_of(grid), None)]
+
+    assert len(set(seeds({"a": [1, 2], "b": ["x", "y"]}))) == 4
+    assert seeds({"a": [1, 2], "b": ["x", "y"]})[3] == seeds({"b": ["y"], "a": np.array([2.0])})[0]
+
+
+def test_a_grid_may_not_repeat_a_cell():
+    with pytest.raises(ValueError, match="twice"):
+        cells_of({"a": [1, 1.0]})
+
+
+def test_a_stored_table_keeps_text_as_text():
+    table = pd.DataFrame({"t": ["010", "NA", ""], "f": [1.0, np.nan, np.inf], "i": [1, 2, 2**62]})
+    pd.testing.assert_frame_equal(as_stored(table), table)
+
+
+def test_tables_agree_exactly_on_counts_and_closely_on_floats():
+    table = pd.DataFrame({"n": [10**7], "r": [0.5]})
+    assert disagreement(table, table.assign(r=0.5000001)) is None
+    assert "r is stored as 0.5" in disagreement(table, table.assign(r=0.501))
+    assert "n is stored" in disagreement(table, table.assign(n=10**7 + 1))
