@@ -21,7 +21,7 @@ def main(names: list[str]) -> None:
         for row in import_module(f"bench_{name}").rows():
             missed = "  MISSED" * (row.ratio < row.target)
             print(
-                f"{row.work}, {row.size}: {row.ratio:,.2f}x {row.peer}, target {row.target:g}{missed}"
+                f"{row.work}, {row.size}: {row.ratio:,.2f}x {row.peer}", f"({row.target:g}){missed}"
             )
             rows.append({"benchmark": name, **row._asdict()})
     results = pd.DataFrame(rows)

@@ -52,7 +52,7 @@ class Runner:
             start = time.perf_counter()
             (build := self.project.root / "build").mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(dir=build, prefix="staging-") as staging:
-                self._execute(name, notebook, parameters, Path(staging))
+                self._execute(name, parameters, Path(staging))
                 if self.task != "verify":
                     self._publish(name, notebook, parameters, Path(staging))
                     write_index(self.project, self.profile)
@@ -79,7 +79,7 @@ class Runner:
             raise StudyError(f"{name} was stored with another {changed[0]}: compute it again")
         return notebook, parameters | stored
 
-    def _execute(self, name: str, notebook: Any, parameters: dict[str, Any], staging: Path) -> None:
+    def _execute(self, name: str, parameters: dict[str, Any], staging: Path) -> None:
         # A kernel of our own, since the one called python3 may be any interpreter on the machine.
         argv = [
             sys.executable,
@@ -101,8 +101,8 @@ class Runner:
         try:
             with patch.dict(os.environ, JUPYTER_PATH=str(staging), GENOPHENO_ORDERS=orders_text):
                 papermill.execute_notebook(
-                    notebook.copy(),
-                    str(executed).replace("{", "{{").replace("}", "}}"),  # Papermill formats it
+                    _unformatted(self.project.root / "notebooks" / f"{name}.ipynb"),
+                    _unformatted(executed),
                     parameters,
                     kernel_name="genopheno",
                     cwd=str(self.project.root / "notebooks"),
@@ -150,6 +150,11 @@ class Runner:
                 (figures / f"{file}.png" if kind == "figures" else data / file).unlink(
                     missing_ok=True
                 )
+
+
+def _unformatted(path: Path) -> str:
+    """Papermill fills in any braces in a path."""
+    return str(path).replace("{", "{{").replace("}", "}}")
 
 
 def _json(value: Any) -> str:
