@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Names are imported on first use, because the dependencies take seconds to load.
 _HOMES = {
     "Grammar": "representations.grammar",
+    "ActionString": "representations.actions",
     "CGP": "representations.cgp",
     "GeneSpace": "representations.genes",
     "WeightedIntegers": "representations.weighted",
