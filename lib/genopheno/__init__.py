@@ -10,6 +10,8 @@ _HOMES = {
     "Grammar": "representations.grammar",
     "ActionString": "representations.actions",
     "CGP": "representations.cgp",
+    "GE": "representations.ge",
+    "Encoding": "representations.encoding",
     "GeneSpace": "representations.genes",
     "WeightedIntegers": "representations.weighted",
     "Largest": "problems.base",

@@ -159,3 +159,21 @@ def _at(_typing: Any, array: Any) -> Any:
 
 pointer: Callable[[Any], Any] = _at
 """In a kernel, a contiguous array as a flat pointer: indexing it skips the test for negatives."""
+
+
+@intrinsic
+def bytes_of(_typing: Any, array: Any) -> Any:
+    """In a kernel that counts no references, a contiguous vector's memory as a vector of bytes."""
+    kind = types.Array(types.uint8, 1, "C")
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        words = context.make_array(array)(context, builder, values[0])
+        view, one = context.make_array(kind)(context, builder), words.itemsize.type(1)
+        data = builder.bitcast(words.data, view.data.type)
+        size = builder.mul(words.nitems, words.itemsize)
+        context.populate_array(
+            view, data=data, shape=[size], strides=[one], itemsize=one, meminfo=None
+        )
+        return view._getvalue()
+
+    return (kind(array), generate) if array.layout == "C" and array.ndim == 1 else None

@@ -8,7 +8,7 @@ import numpy as np
 from genopheno.checks import suggest
 from genopheno.compiled import inline, part, pointer, routine
 from genopheno.lanes import load, magnitude, splat, store, where
-from genopheno.representations.programs import ARITIES, Primitives, Program
+from genopheno.representations.programs import ARITIES, CONSTANT, Primitives, Program
 
 BLOCK = 20
 """Points evaluated together: few enough for a program's registers to stay in the cache."""
@@ -18,7 +18,7 @@ TINY = 1e-9
 
 _NAMES = "+ - * / min max aq neg abs inv sqrt log exp sin cos tanh".split()  # noqa: SIM905
 ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, AQ, NEG, ABS, INV, SQRT, LOG, EXP, SIN, COS = range(15)
-_OPCODES = {name: code for code, name in enumerate(_NAMES)} | {"%": DIVIDE}
+_OPCODES = {name: code for code, name in enumerate(_NAMES)} | {"%": DIVIDE, CONSTANT: -1}
 
 
 @part
@@ -42,6 +42,10 @@ class Calculator(NamedTuple):
         for i in range(program.size()):
             function = program.function(i)
             opcode, result = pointer(self.opcodes)[function], (self.terminals + i) * BLOCK
+            if opcode < 0:
+                for j in range(0, BLOCK, 4):
+                    store(values, result + j, splat(program.constant(i), 4))
+                continue
             left = self.locate(program.operand(i, 0), block)
             for k in range(1, len(program.slots)):
                 if k == 1 or k < pointer(self.arities)[function]:
@@ -108,7 +112,7 @@ def new_calculator(primitives: Primitives, instructions: int, inputs: np.ndarray
     for name, arity in zip(primitives.functions, primitives.arities, strict=True):
         if name not in _OPCODES:
             raise ValueError(f"the function {name!r} is not arithmetic: {suggest(name, _OPCODES)}")
-        if arity != ARITIES[name] and not arity > ARITIES[name] == 2:
+        if arity != ARITIES.get(name, 0) and not arity > ARITIES.get(name, 0) == 2:
             raise ValueError(f"the function {name!r} cannot take {arity} arguments")
     terminals = len(primitives.terminals)
     start = (terminals + instructions) * BLOCK

@@ -5,7 +5,8 @@ instruction i writes the next one after them, reading only earlier registers. It
 
     words in use, instructions, each output's register, then (function, operands...) for each
 
-An operand that a function does not read is 0.
+An operand that a function does not read is 0, except that the function CONSTANT, which has no
+arguments, holds the low and high halves of its float there.
 """
 
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ ARITIES = {
     "if": 3,
 }
 """The functions whose name is enough. Any other is given as (name, arity)."""
+
+CONSTANT = "<constant>"
 
 Functions = Sequence[str | tuple[str, int]]
 
@@ -90,6 +93,10 @@ class Program(NamedTuple):
 
     def function(self, instruction: int) -> int:
         return self.words[self.start(instruction)]
+
+    def constant(self, instruction: int) -> Any:
+        word = self.operand(instruction, 1) << 32 | self.operand(instruction, 0) & 0xFFFFFFFF
+        return np.int64(word).view(np.float64)
 
     def operand(self, instruction: int, which: int) -> int:
         return self.words[self.start(instruction) + 1 + which]

@@ -65,13 +65,20 @@ def absolute_error(rates: pd.DataFrame) -> Estimate:
     return Estimate(error, max(0, error - half - np.sqrt(2 / np.pi) * noise.mean()), error + half)
 
 
-def count_gains(rates: dict[str, pd.DataFrame]) -> pd.DataFrame:
-    """Count, in each table, the polynomials that gain from the highest alpha."""
-    counts = {
-        name: [len(gains(table)), (gains(table) > 0).sum(), (gains(table, "published") > 0).sum()]
+def summarise(rates: dict[str, pd.DataFrame]) -> pd.DataFrame:
+    """Give each table of rates a row: its error, and what the highest alpha gains on the lowest."""
+    return pd.DataFrame(
+        {
+            "setting": name,
+            "polynomials": len(gains(table)),
+            "mean absolute error": str(absolute_error(table)),
+            "mean gain": str(mean_gain(table)),
+            "published mean gain": gains(table, "published").mean(),
+            "polynomials that gain": (gains(table) > 0).sum(),
+            "published polynomials that gain": (gains(table, "published") > 0).sum(),
+        }
         for name, table in rates.items()
-    }
-    return pd.DataFrame(counts, index=["polynomials", "gain here", "gain in the thesis"]).T
+    )
 
 
 def judge_locality(claims: Claims, source: str, name: str, table: pd.DataFrame) -> None:

@@ -1,0 +1,5 @@
+samples: 3
+depth: 7
+polynomials: 3
+runs: 2
+closest_runs: 2

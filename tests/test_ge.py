@@ -1,0 +1,189 @@
+import ast
+import math
+import random
+
+import numpy as np
+import pytest
+
+import genopheno as gp
+from plain import ARITHMETIC, run_prefix
+
+THESIS = gp.Grammar("<e> ::= <e><op><e> | (<e><op><e>) | <v>\n<op> ::= + | - | * | %\n<v> ::= x")
+X = np.linspace(-2, 2, 7)
+ZERO = gp.Regression(X, np.zeros(7))
+
+
+class Invalid(Exception):
+    pass
+
+
+def plain_tree(ge, codons):
+    """Return the derivation as nested lists of text, by plain recursion."""
+    rules, used = ge.grammar.rules, 0
+
+    def height(production):
+        return 1 + max([ge.grammar.heights[s.text] for s in production if not s.terminal] + [0])
+
+    def expand(rule, depth):
+        nonlocal used
+        choices, codon = rules[rule], codons[used % len(codons)]
+        reads = ge.single_choice_consumes or len(choices) > 1
+        used += reads
+        choice = choices[codon % len(choices)]
+        too_deep = depth + height(choice) > (ge.max_depth or math.inf)
+        if too_deep or (reads and used > len(codons) * (ge.wraps + 1)):
+            if ge.at_limit == "invalid":
+                raise Invalid
+            shallowest = [c for c in choices if height(c) == ge.grammar.heights[rule]]
+            choice = shallowest[codon % len(shallowest)]
+        return [s.text if s.terminal else expand(s.text, depth + 1) for s in choice]
+
+    return expand(ge.grammar.start, 0)
+
+
+def flatten(tree):
+    return tree if isinstance(tree, str) else "".join(map(flatten, tree))
+
+
+def plain_express(ge, codons):
+    try:
+        return flatten(plain_tree(ge, codons))
+    except Invalid:
+        return None
+
+
+def random_grammar(rng):
+    count, lines = rng.randint(1, 5), []
+    texts = ["a", "' '", "é", "''", "'|'", "a_terminal_of_more_than_sixteen_bytes"]
+    for rule in range(count):
+        names = [f"<r{other}>" for other in range(count)]
+        choices = ["".join(rng.choices(texts + names[rule + 1 :], k=rng.randint(1, 3)))]
+        choices += [
+            "".join(rng.choices(texts + names, k=rng.randint(1, 8)))
+            for _ in range(rng.randrange(4))
+        ]
+        lines.append(f"<r{rule}> ::= " + " | ".join(rng.sample(choices, len(choices))))
+    return gp.Grammar("\n".join(lines), spaces="keep")
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_any_grammar_and_conventions_map_as_plain_recursion_does(seed):
+    rng = random.Random(seed)
+    grammar = random_grammar(rng)
+    ge = gp.GE(
+        grammar,
+        length=rng.randint(1, 20),
+        codon_size=rng.choice([4, 256, 2**31 - 1]),
+        wraps=rng.randrange(3),
+        single_choice_consumes=rng.random() < 0.5,
+        max_depth=rng.choice([None, grammar.heights["r0"] + rng.randrange(3)]),
+        at_limit=rng.choice(["invalid", "terminals"]),
+    )
+    genotypes = gp.uniform_sample(ge, 40, seed=seed)
+    texts = ge.express_all(genotypes)
+    assert texts == [plain_express(ge, codons) for codons in genotypes.tolist()]
+    for genotype, text in zip(genotypes[:3], texts, strict=False):
+        assert text is None or ge.derive(genotype)["text"].iloc[-1] == text
+
+
+def test_seatons_table_2_1():
+    grammar = gp.Grammar(
+        """<Tree> ::= <Terminal> | <Function> ( <Tree>, <Tree> )
+        <Function> ::= + | - | / | *
+        <Terminal> ::= x | 1"""
+    )
+    ge, codons = gp.GE(grammar, length=6, codon_size=16), [5, 11, 8, 6, 10, 4]
+    steps = ge.derive(codons)
+    assert steps["choice"].tolist() == [1, 3, 0, 0, 0, 0]
+    assert steps["production"].tolist()[1:] == ["*", "<Terminal>", "x", "<Terminal>", "x"]
+    assert steps["codon"].tolist() == codons and steps["depth"].tolist() == [1, 2, 2, 3, 2, 3]
+    assert ge.express(codons) == "* ( x, x )"
+    assert gp.Regression("x**2").evaluate(ge, codons) == [0]
+
+
+def python_value(node, x):
+    """Evaluate a text as Python's own parser groups it."""
+    names = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", "pdiv": "/", "psqrt": "sqrt"}
+    match node:
+        case ast.BinOp(left, operator, right):
+            return ARITHMETIC[names[type(operator)]](python_value(left, x), python_value(right, x))
+        case ast.UnaryOp(_, operand):
+            return -python_value(operand, x)
+        case ast.Call(function, arguments):
+            name = ast.unparse(function).removeprefix("np.")
+            return ARITHMETIC[names.get(name, name)](*(python_value(a, x) for a in arguments))
+        case ast.Constant(value):
+            return value
+    return x
+
+
+def test_arithmetic_has_pythons_precedence():
+    grammar = gp.Grammar(
+        """<e> ::= <e><op><e> | <e> <op> <e> | (<e>) | -<e> | pdiv(<e>, <e>) | <f>(<e>) | <v> | <v>
+        <op> ::= + | - | * | /
+        <f> ::= np.sin | psqrt | abs
+        <v> ::= x | x[:, 0] | x[0] | <d>.<d><d> | <d>
+        <d> ::= GE_RANGE:10"""
+    )
+    ge = gp.GE(grammar, length=40, max_depth=8, at_limit="terminals")
+    genotypes = gp.uniform_sample(ge, 400, seed=1)
+    trees = [ast.parse(text, mode="eval").body for text in ge.express_all(genotypes)]
+    expected = [math.hypot(*(python_value(tree, x) for x in X)) for tree in trees]
+    assert ZERO.evaluate(ge, genotypes) == pytest.approx(expected)
+
+
+def test_without_precedence_the_derivation_tree_is_evaluated():
+    def prefix(tree):
+        operands = [prefix(branch) for branch in tree if not isinstance(branch, str)]
+        return operands[1] + operands[0] + operands[2] if len(operands) == 3 else flatten(tree)
+
+    ge = gp.GE(THESIS, 20, 4, precedence=False, at_limit="terminals", single_choice_consumes=False)
+    genotypes = gp.uniform_sample(ge, 200, seed=1)
+    texts = [prefix(plain_tree(ge, codons)).replace("%", "/") for codons in genotypes]
+    expected = [math.hypot(*(run_prefix(text, x=x) for x in X)) for text in texts]
+    assert ZERO.evaluate(ge, genotypes) == pytest.approx(expected)
+    assert ge.express_all(genotypes) == [plain_express(ge, codons) for codons in genotypes]
+
+
+def test_libgges_spelling_is_arithmetic():
+    ge = gp.GE(gp.Grammar("<e> ::= 'pdiv ( x1 + 1.0 x1 ) ÷ 2'"), 1)
+    assert gp.Regression([4.0], [0], variables=["x1"]).evaluate(ge, [0]) == [5 / 4 / 2]
+
+
+@pytest.mark.parametrize(
+    "text", ["os.system(x)", "x**2", "sin(x,x)", "x x", "(x", "x)", "x+", "sin"]
+)
+def test_a_terminal_that_is_not_understood_is_an_error_before_the_search(text):
+    ge = gp.GE(gp.Grammar(f"<e> ::= x | <f>\n<f> ::= 1 | {text}"))
+    assert ge.express([1] * 100) == text
+    with pytest.raises(ValueError, match=r"<f> on line 2 can give .* not arithmetic"):
+        gp.evolve(ge, ZERO)
+
+
+def test_ge_searches_in_the_same_loop_and_invalid_is_worst():
+    ge, problem = gp.GE(THESIS, 30), gp.Regression("x**2 + x")
+    assert ge.express([0] * 30) is None and problem.evaluate(ge, [0] * 30) == [np.inf]
+    runs = gp.evolve(ge, problem, mutation=gp.SigMutate(10), runs=5, seed=1)
+    assert runs["solved"].all()
+    for text in ge.express_all(runs["best_genotype"]):
+        assert python_value(
+            ast.parse(text.replace("%", "/"), mode="eval").body, 3
+        ) == pytest.approx(12)
+
+
+def test_codon_0_is_drawn_and_every_choice_must_be_in_reach():
+    assert gp.uniform_sample(gp.GE(THESIS, codon_size=4), 5, seed=1).min() == 0
+    with pytest.raises(ValueError, match="<op> on line 2 has 4 choices"):
+        gp.GE(THESIS, codon_size=3)
+
+
+def test_two_grammars_are_independent():
+    first, second = (gp.GE(gp.Grammar(f"<e> ::= {text}"), 1) for text in "ab")
+    assert [ge.express([0]) for ge in (first, second, first)] == ["a", "b", "a"]
+
+
+@pytest.mark.parametrize("leaf", ["x", "''"])
+def test_a_derivation_that_explodes_is_refused(leaf):
+    rules = [f"<r{i}> ::= <r{i + 1}><r{i + 1}>" for i in range(60)] + [f"<r60> ::= {leaf}"]
+    with pytest.raises(ValueError, match="reaches the limit"):
+        gp.GE(gp.Grammar("\n".join(rules)), 1, single_choice_consumes=False).express([0])
