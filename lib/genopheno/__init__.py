@@ -12,6 +12,8 @@ _HOMES = {
     "CGP": "representations.cgp",
     "GE": "representations.ge",
     "Encoding": "representations.encoding",
+    "TreeGP": "representations.tree_gp",
+    "LinearGP": "representations.linear_gp",
     "GeneSpace": "representations.genes",
     "WeightedIntegers": "representations.weighted",
     "Largest": "problems.base",

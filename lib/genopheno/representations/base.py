@@ -20,6 +20,10 @@ class Space(Protocol):
     @property
     def distance_name(self) -> str: ...
 
+    @property
+    def expected_changes(self) -> float:
+        """The mean number of genes, or of a tree's nodes, that one mutation changes."""
+
     def operators(self) -> Any:
         """Return a part with the methods of `genes.GeneOperators`, for one thread's use."""
 
@@ -85,11 +89,36 @@ class Representation:
         return list(map(self.expresser(), self.space.validate(genotypes)))
 
 
+def integer_rows(genotypes: ArrayLike, width: int) -> np.ndarray:
+    """Return one genotype or many as a matrix, which must have `width` columns of integers."""
+    rows = np.atleast_2d(genotypes)
+    if rows.dtype == object:  # a DataFrame's column of genotypes
+        rows = np.array(rows.ravel().tolist())
+    if rows.ndim != 2 or rows.shape[1] != width:
+        raise ValueError(f"a genotype has {width} genes, not {rows.shape[-1]}")
+    if rows.dtype.kind not in "biu":
+        raise TypeError(f"genes are integers, not {rows.dtype}")
+    return rows
+
+
 def random_genotypes(space: Space, count: int, stream: Stream) -> np.ndarray:
     """Draw genotypes as a search's first generation does."""
     genotypes = np.zeros((count, space.width), np.int32)
     _initialise_all(space.operators(), genotypes, stream)
     return genotypes
+
+
+def mutants(space: Space, parents: np.ndarray, stream: Stream) -> np.ndarray:
+    """Return one mutant of each of a matrix of legal genotypes."""
+    children = np.zeros_like(parents)
+    _mutate_all(space.operators(), parents, children, stream)
+    return children
+
+
+@kernel
+def _mutate_all(operators: Any, parents: np.ndarray, children: np.ndarray, stream: Stream) -> None:
+    for i in range(len(parents)):
+        operators.mutate(parents[i], children[i], stream)
 
 
 @kernel

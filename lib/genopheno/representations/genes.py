@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from genopheno.checks import one_of
 from genopheno.compiled import allocating_kernel, inline, part, pointer, trailing_zeros
 from genopheno.metrics.variation import hamming_distances, variation_distances
+from genopheno.representations.base import integer_rows
 from genopheno.representations.rows import copy_words
 from genopheno.runs import Stream, below, bits
 
@@ -55,6 +56,11 @@ class GeneSpace:
         return math.prod(self.sizes.tolist())
 
     @property
+    def expected_changes(self) -> float:
+        """The mean number of genes that one mutation changes."""
+        return float(self.rates.sum())
+
+    @property
     def distance_name(self) -> str:
         """Under point mutation most pairs are out of one step's reach, so steps are counted."""
         return "Hamming" if self.mutation == "point" else "log10 expected variation distance"
@@ -67,13 +73,7 @@ class GeneSpace:
 
     def validate(self, genotypes: ArrayLike) -> np.ndarray:
         """Return one genotype or many as a contiguous int32 matrix, or raise if any is illegal."""
-        rows = np.atleast_2d(genotypes)
-        if rows.dtype == object:  # a DataFrame's column of genotypes
-            rows = np.array(rows.ravel().tolist())
-        if rows.ndim != 2 or rows.shape[1] != self.width:
-            raise ValueError(f"a genotype has {self.width} genes, not {rows.shape[-1]}")
-        if rows.dtype.kind not in "biu":
-            raise TypeError(f"genes are integers, not {rows.dtype}")
+        rows = integer_rows(genotypes, self.width)
         illegal = (rows < 0) | (rows >= self.sizes)
         if illegal.any():
             row, gene = np.argwhere(illegal)[0]

@@ -1,0 +1,115 @@
+"""Tree-based genetic programming (Koza, 1992; Seaton 2013, §2.5.1; Griffiths 2019, §2.1.2.1)."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from genopheno.checks import suggest
+from genopheno.compiled import part, pointer
+from genopheno.representations.programs import (
+    Functions,
+    Program,
+    ProgramRepresentation,
+    Speller,
+    new_speller,
+    program_width,
+    read_primitives,
+)
+from genopheno.representations.trees import TreeSpace
+
+
+class TreeGP(ProgramRepresentation):
+    """A syntax tree, whose phenotype is its own prefix text.
+
+    First generations are ramped half-and-half over `initial_depths`, with the root at depth 0, and
+    crossover grafts a subtree. No operator passes `max_depth` or `max_nodes`. The mutations are:
+
+    - "subtree": each node, at `mutation_rate`, gives way to a tree grown up to `mutation_depth`;
+    - "uniform": each node, at that rate, takes another symbol of the same arity;
+    - "point-subtree" and "point": the same two changes, to exactly one node.
+    """
+
+    space: TreeSpace
+
+    def __init__(
+        self,
+        terminals: Sequence[str | float],
+        functions: Functions,
+        mutation_rate: float = 0.1,
+        *,
+        mutation: str = "subtree",
+        initial_depths: tuple[int, int] = (1, 5),
+        mutation_depth: int = 2,
+        max_depth: int = 17,
+        max_nodes: int = 255,
+    ) -> None:
+        self.primitives = read_primitives(terminals, functions)
+        self.symbols = self.primitives.terminals + self.primitives.functions
+        arities = (0,) * len(terminals) + self.primitives.arities
+        self.space = TreeSpace(
+            arities, mutation_rate, mutation, initial_depths, mutation_depth, max_depth, max_nodes
+        )
+        self.most_instructions = self.space.max_nodes
+        self.phenotype_width = program_width(self.primitives, 1, self.most_instructions)
+
+    def parse(self, text: str) -> np.ndarray:
+        """Return the genotype of a prefix text, such as "+x1", "(+ x 1)" or "+(x, 1)"."""
+        names = re.findall(r"[^\s(),]+", text)
+        if all(len(symbol) == 1 for symbol in self.symbols):
+            names = list("".join(names))
+        if len(names) > self.space.max_nodes:
+            raise ValueError(f"the text has {len(names):,} nodes: raise max_nodes to hold them")
+        genotype, unfilled = np.zeros(self.space.width, np.int32), 1
+        genotype[0] = len(names)
+        for place, name in enumerate(names, 1):
+            if name not in self.symbols:
+                raise ValueError(
+                    f"symbol {place}, {name!r}, is unknown: {suggest(name, self.symbols)}"
+                )
+            if not unfilled:
+                raise ValueError(f"the tree is complete before symbol {place}, {name!r}")
+            genotype[place] = self.symbols.index(name)
+            unfilled += self.space.arities[genotype[place]] - 1
+        if unfilled:
+            raise ValueError(f"the text ends with {unfilled} argument(s) still to come")
+        return genotype
+
+    def mapper(self) -> "TreeMapper":
+        speller = new_speller(self.primitives, self.most_instructions)
+        stack = np.zeros(self.space.width + len(self.primitives.slots), np.int64)
+        return TreeMapper(speller, self.primitives.slots, self.space.arities, stack)
+
+
+@part
+class TreeMapper(NamedTuple):
+    speller: Speller
+    slots: tuple[int, ...]
+    arities: np.ndarray  # by symbol
+    stack: np.ndarray  # the registers of the subtrees that await their parent
+
+    def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
+        """Write an instruction for each function, from the last node to the first.
+
+        Whether a node is a leaf is as good as random, so a leaf writes one too, to be overwritten.
+        """
+        tree, program, stack = pointer(genotype), self.program(phenotype), pointer(self.stack)
+        words, terminals = program.words, self.speller.terminals
+        size, top = 0, len(self.slots) - 1
+        for node in range(tree[0], 0, -1):
+            symbol = tree[node]
+            arity, start = pointer(self.arities)[symbol], program.start(size)
+            words[start] = symbol - terminals
+            for k in range(len(self.slots)):
+                words[start + 1 + k] = stack[top - k] * (k < arity)
+            top += 1 - arity
+            stack[top] = symbol if symbol < terminals else terminals + size
+            size += symbol >= terminals
+        words[0], words[1], words[2] = program.start(size), size, stack[top]
+
+    def program(self, phenotype: np.ndarray) -> Program:
+        return Program(pointer(phenotype), 1, self.slots)
+
+    def spell(self, phenotype: np.ndarray, text: np.ndarray) -> int:
+        return self.speller.spell(self.program(phenotype), text)
