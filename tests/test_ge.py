@@ -187,3 +187,13 @@ def test_a_derivation_that_explodes_is_refused(leaf):
     rules = [f"<r{i}> ::= <r{i + 1}><r{i + 1}>" for i in range(60)] + [f"<r60> ::= {leaf}"]
     with pytest.raises(ValueError, match="reaches the limit"):
         gp.GE(gp.Grammar("\n".join(rules)), 1, single_choice_consumes=False).express([0])
+
+
+@pytest.mark.parametrize("alpha", [-20, 20])
+def test_stopping_ncd_early_accepts_the_same_offspring_as_gzip(alpha):
+    def search(distance):
+        bias = gp.SigMutate(alpha, distance=distance)
+        return gp.chain_referral_sample(ge, 9, root=[0, 1, 1, 3, 2] * 9, mutation=bias, seed=1)
+
+    ge = gp.GE(THESIS, 45, 4, wraps=1, at_limit="terminals", precedence=False)
+    assert np.array_equal(search("ncd"), search(lambda parent, child: gp.ncd(parent, child)))

@@ -182,3 +182,17 @@ for _name, _on_floats, _on_integers in [
     _define(getattr(operator, f"__i{_name}__"), _on_floats, _on_integers)
 for _name, _sign in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
     _define(getattr(operator, _name), _sign, _sign)
+
+
+@intrinsic
+def _pack(_typing: Any, lanes: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        vector = values[0].type
+        word = builder.bitcast(values[0], ir.IntType(vector.count * vector.element.width))
+        return builder.zext(word, ir.IntType(64))
+
+    return types.int64(lanes), generate
+
+
+pack: Any = _pack
+"""In a kernel, up to 64 bits of integer or boolean lanes as one int64, the first lane lowest."""

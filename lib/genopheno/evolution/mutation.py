@@ -9,17 +9,12 @@ from numpy.typing import ArrayLike
 
 from genopheno.callback import Callback, new_callback
 from genopheno.checks import number, whole
-from genopheno.compiled import inline, part
+from genopheno.compiled import part
 from genopheno.metrics.distances import Metric, find_distance
 from genopheno.metrics.ncd import LONGEST_TEXT, Compressor, new_compressor
 from genopheno.representations.base import Representation
 from genopheno.representations.rows import copy_words, same_phenotype
 from genopheno.runs import Stream, uniform
-
-
-@inline
-def _acceptance(alpha: float, beta: float, distance: Any) -> Any:
-    return 1.0 / (1.0 + np.exp(-alpha * (distance - beta)))
 
 
 @dataclass(frozen=True)
@@ -45,8 +40,7 @@ class SigMutate:
 
     def acceptance(self, distance: ArrayLike) -> np.ndarray:
         """Return the probability of accepting an offspring at each distance."""
-        with np.errstate(over="ignore"):
-            return _acceptance(self.alpha, self.beta, np.asarray(distance))
+        return (1 + np.tanh(self.alpha * (np.asarray(distance) - self.beta) / 2)) / 2
 
 
 def new_mutator(representation: Representation, mutation: SigMutate | None) -> Any:
@@ -101,8 +95,10 @@ class BiasedMutator(NamedTuple):
         self.ruler.anchor(self.mapper, parent)
         for _ in range(self.tries):
             PlainMutator(self.operators, self.mapper).mutate(parent, child, stream)
-            distance = self.ruler.distance(self.mapper, child)
-            if uniform(stream) < _acceptance(self.alpha, self.beta, distance):
+            # The distance at which this draw would be just accepted. Past it a ruler may be rough.
+            draw = uniform(stream)
+            threshold = self.beta + np.log(draw / (1 - draw)) / self.alpha
+            if (self.ruler.distance(self.mapper, child, threshold) > threshold) == (self.alpha > 0):
                 break
 
 
@@ -121,11 +117,12 @@ class TextRuler(NamedTuple):
             self.compressor.anchor(self.text, mapper.spell(parent.phenotype, self.text))
             self.to_itself[0] = -1.0
 
-    def distance(self, mapper: Any, child: Individual) -> float:
+    def distance(self, mapper: Any, child: Individual, ample: float) -> float:
         neutral = same_phenotype(child.phenotype, self.anchored)
         if neutral and self.to_itself[0] >= 0:
             return self.to_itself[0]
-        distance = self.compressor.distance(self.text, mapper.spell(child.phenotype, self.text))
+        length = mapper.spell(child.phenotype, self.text)
+        distance = self.compressor.distance_up_to(self.text, length, math.inf if neutral else ample)
         if neutral:
             self.to_itself[0] = distance
         return distance
@@ -140,7 +137,7 @@ class ValueRuler(NamedTuple):
     def anchor(self, mapper: Any, parent: Individual) -> None:
         self.anchored[0] = mapper.value(parent.phenotype)
 
-    def distance(self, mapper: Any, child: Individual) -> float:
+    def distance(self, mapper: Any, child: Individual, ample: float) -> float:
         return abs(mapper.value(child.phenotype) - self.anchored[0])
 
 
@@ -154,7 +151,7 @@ class PythonRuler(NamedTuple):
     def anchor(self, mapper: Any, parent: Individual) -> None:
         self.remember.call(parent.genotype)
 
-    def distance(self, mapper: Any, child: Individual) -> float:
+    def distance(self, mapper: Any, child: Individual, ample: float) -> float:
         return self.measure.call(child.genotype)
 
 

@@ -13,10 +13,9 @@ from typing import Any
 import numpy as np
 
 from genopheno.compiled import inline, leading_zeros, pointer, routine, trailing_zeros
-from genopheno.lanes import load, splat, store
+from genopheno.lanes import load, pack, splat, store
 from genopheno.metrics import huffman
 from genopheno.metrics.huffman import DISTANCES, END_OF_BLOCK, SYMBOLS, dynamic_bits
-from genopheno.metrics.instructions import pack
 
 WINDOW = 32_768
 _FRAME = 18  # gzip's header and trailer
@@ -31,10 +30,12 @@ _SAVED, _HASH, _PREVIOUS, _HEAD, TABLE = np.cumsum(
     [SYMBOLS, SYMBOLS, WINDOW + 96, WINDOW + 96, WINDOW]
 ).tolist()
 
-# In the scratch array: the end of the parent's chains, and where its parse paused.
-_LINKED, _AT, _LENGTH, _DISTANCE, _LEFT, _FIXED, _EXTRA, SCRATCH = range(
-    huffman.SCRATCH, huffman.SCRATCH + 8
+# In the scratch array: the end of the parent's chains, where its parse paused, a length past which
+# the caller needs no detail, and whether the last length was left rough for that reason.
+_LINKED, _AT, _LENGTH, _DISTANCE, _LEFT, _FIXED, _EXTRA, _AMPLE, ROUGH, SCRATCH = range(
+    huffman.SCRATCH, huffman.SCRATCH + 10
 )
+_NO_LENGTH = 1 << 20
 
 
 @inline
@@ -79,7 +80,9 @@ def _close(table: Any, work: Any, written: int, size: int, fixed: int, extra: in
     pointer(table)[END_OF_BLOCK] = 1
     coded = fixed + extra + 10
     enough = ((coded - 1) & -8) + 1 - extra - 3
-    dynamic = dynamic_bits(table, work, enough)
+    ample = 8 * (work[_AMPLE] - _FRAME - 1) + 1 - extra - 3
+    dynamic = dynamic_bits(table, work, min(enough, ample))
+    work[ROUGH] |= ample <= dynamic < enough
     if dynamic < enough:
         coded = dynamic + extra + 3
     for symbol in range(0, SYMBOLS, 32):
@@ -155,13 +158,21 @@ def prepare(window: Any, table: Any, work: Any, parent: int) -> None:
 
 
 @routine
-def sizes(window: Any, table: Any, work: Any, parent: int, end: int, alone: int) -> tuple[int, int]:
+def sizes(
+    window: Any, table: Any, work: Any, parent: int, end: int, known: tuple[int, int], ample: float
+) -> tuple[int, int]:
     """Return the compressed lengths of the child `window[parent:end]`, and of both together.
 
-    The parent must have been prepared. The child's length is `alone`, unless that is 0.
+    The parent must have been prepared. `known` is its compressed length and the child's, or else 0.
+    Once their NCD is sure to exceed `ample`, the pair's length may be too low, though it still
+    shows that: `work[ROUGH]` is then set.
     """
     _link(pointer(window), pointer(table), work[_LINKED], end)
+    first, alone = known
+    work[_AMPLE], work[ROUGH] = _NO_LENGTH, 0
     alone = alone or _parse(window, table, work, parent, end, np.bool_(False), np.bool_(False))
+    if end < _BLOCK and ample < 2:
+        work[_AMPLE] = min(first, alone) + int(max(ample, 0.0) * max(first, alone)) + 1
     both = _parse(window, table, work, np.int64(0), end, np.bool_(True), np.bool_(False))
     _unlink(pointer(table), work[_LINKED], end)
     return alone, both

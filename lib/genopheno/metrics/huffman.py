@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from genopheno.compiled import inline, leading_zeros, pointer, routine, trailing_zeros
-from genopheno.lanes import load
-from genopheno.metrics.instructions import choose, pack
+from genopheno.compiled import choose, inline, leading_zeros, pointer, routine, trailing_zeros
+from genopheno.lanes import load, pack
 
 END_OF_BLOCK, DISTANCES, SYMBOLS = 256, 288, 320
 """A block's counts are literals, the end mark and match lengths, then from 288 the distances."""
@@ -193,12 +192,12 @@ def _describe(work: Any, first: int, leaves: int) -> None:
 def dynamic_bits(counts: Any, work: Any, enough: int) -> int:
     """Return the bits of a block's codes and coded symbols, without the matches' extra bits.
 
-    Where that is sure to be `enough` or more, `enough` may be returned instead.
+    Where that is sure to be `enough` or more, a floor on it of `enough` or more may be returned.
     """
     letters, zeros, entropy = _gather(counts, work, 0, 0, DISTANCES)
     distances, more_zeros, more_entropy = _gather(counts, work, letters, DISTANCES, SYMBOLS)
     if letters < 2:  # an empty block
-        return enough
+        return _NEVER
     if distances < 2:  # zlib pads the code to two symbols, with symbol 0 or else the next one
         gap, weight = (work[_GAP + letters], work[_WEIGHT + letters]) if distances else (0, 0)
         work[_GAP + letters], work[_GAP + letters + 1] = gap == 1, gap - 1 if gap > 1 else 0
@@ -214,8 +213,9 @@ def dynamic_bits(counts: Any, work: Any, enough: int) -> int:
         header = n_log_n[coded + single + few + many] - n_log_n[coded] - n_log_n[single]
         header = (header - n_log_n[few] - n_log_n[many] - 3) >> 8
         sent = 18 if distances < 4 else 16 if distances < 8 else 12
-        if bits + entropy + more_entropy + 3 * sent + header >= enough:
-            return enough
+        floor = bits + entropy + more_entropy + 3 * sent + header
+        if floor >= enough:
+            return floor
 
     for symbol in range(19):
         work[_HEADER + symbol] = 0

@@ -6,15 +6,15 @@ It depends on the order of the texts, and a text is a small distance from itself
 """
 
 import gzip
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.compiled import inline, kernel, part, pointer, routine
-from genopheno.lanes import load, store
-from genopheno.metrics.deflate import SCRATCH, TABLE, WINDOW, prepare, sizes
-from genopheno.metrics.instructions import address_of, call, pack
+from genopheno.compiled import address_of, call, inline, kernel, part, pointer, routine
+from genopheno.lanes import load, pack, store
+from genopheno.metrics.deflate import ROUGH, SCRATCH, TABLE, WINDOW, prepare, sizes
 from genopheno.runs import count_workers, parallel_map, scramble, slices
 
 LONGEST_TEXT = WINDOW // 2
@@ -68,7 +68,7 @@ def _anchor(window: Any, work: Any, text: Any, length: Any) -> None:
 
 
 @kernel
-def _distance(window: Any, table: Any, scratch: Any, text: Any, length: int) -> float:
+def _distance(window: Any, table: Any, scratch: Any, text: Any, length: int, ample: float) -> float:
     work = pointer(scratch)
     parent = work[_PARENT]
     key = _take(window, parent, text, length)
@@ -79,12 +79,17 @@ def _distance(window: Any, table: Any, scratch: Any, text: Any, length: int) -> 
             prepare(window, table, work, parent)
             work[_READY] = 1
         if not work[_SIZE]:
-            work[_SIZE] = sizes(window, table, work, parent, parent, parent + 1)[1]  # with no child
+            work[_SIZE] = sizes(window, table, work, parent, parent, (1, 1), math.inf)[
+                1
+            ]  # no child
             _remember(work, work[_KEY], work[_SIZE])
         alone = work[_SIZE] if key == work[_KEY] else alone
-        alone, both = sizes(window, table, work, parent, parent + length, alone)
+        alone, both = sizes(
+            window, table, work, parent, parent + length, (work[_SIZE], alone), ample
+        )
         _remember(work, key, alone)
-        _remember(work, pair, both)
+        if not work[ROUGH]:
+            _remember(work, pair, both)
     return _normalise(work[_SIZE], alone, both)
 
 
@@ -110,14 +115,20 @@ class Compressor(NamedTuple):
 
     def distance(self, text: np.ndarray, length: int) -> float:
         """Return NCD(anchored text, `text[:length]`)."""
-        return call(self.code, (self.window, self.table, self.work, text, np.int64(length)))
+        return self.distance_up_to(text, length, math.inf)
+
+    def distance_up_to(self, text: np.ndarray, length: int, ample: float) -> float:
+        """Return the distance or, if that is over `ample`, any number that is over it too."""
+        return call(self.code, (self.window, self.table, self.work, text, np.int64(length), ample))
 
 
 def new_compressor() -> Compressor:
     """Return a compressor with scratch space of its own."""
     window, table = np.zeros(WINDOW + 64, np.uint8), np.zeros(TABLE, np.uint16)
     work = np.zeros(_MEMO + _SLOTS, np.int64)
-    return Compressor(window, table, work, address_of(_distance, window, table, work, window, 0))
+    return Compressor(
+        window, table, work, address_of(_distance, window, table, work, window, 0, 0.0)
+    )
 
 
 def _encode(name: str, text: str | bytes) -> bytes:

@@ -18,6 +18,7 @@ from genopheno.representations.derivation import (
     MOST_STEPS,
     Deriver,
     Pieces,
+    Tables,
     tabulate,
 )
 from genopheno.representations.genes import GeneSpace
@@ -114,7 +115,7 @@ class GE(ProgramRepresentation):
         _derive(deriver, codons, np.empty(4 * self.phenotype_width, np.uint8))
         rules = self.grammar.rules
         numbered = [(name, k) for name, choices in rules.items() for k in range(len(choices))]
-        steps = deriver.trace[: (deriver.trace < 0).argmax()] // 8
+        steps = deriver.tables.numbers[deriver.trace[: (deriver.trace < 0).argmax()] // 2]
         done, pending, used, rows = "", deque([(f"<{self.grammar.start}>", 1)]), 0, []
         for rule, choice in (numbered[step - 1] for step in steps if step):
             while not pending[0][1]:
@@ -132,18 +133,19 @@ class GE(ProgramRepresentation):
         columns = ["depth", "rule", "codon", "choice", "production", "text"]
         return pd.DataFrame(rows, columns=columns).astype({"codon": "Int64"})
 
-    def _deriver(self, tables: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]) -> Deriver:
+    def _deriver(self, tables: Tables) -> Deriver:
         return Deriver(
-            *tables,
+            tables,
             self.length,
             self.length * (self.wraps + 1),
-            self.max_depth or 2**31,
+            min(self.max_depth or 2**30, 2**30),
             self.at_limit == "terminals",
-            np.empty(MOST_STEPS + LONGEST_PRODUCTION + 4, np.int64),
+            np.empty(self.length, np.int32),
+            np.empty(MOST_STEPS + LONGEST_PRODUCTION + 8, np.int64),
             np.empty(MOST_STEPS + 1, np.int32),
         )
 
-    def _tabulate(self, fold: bool) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    def _tabulate(self, fold: bool) -> Tables:
         """With `fold`, a rule that has one text and reads no codon is written in as that text."""
         rules, heights = self.grammar.rules, self.grammar.heights
         fixed = {name for name in rules if fold and len(rules[name]) == heights[name] == 1}
@@ -166,6 +168,7 @@ class GE(ProgramRepresentation):
             {name: [*map(pieces, choices)] for name, choices in rules.items()},
             {name: [_height(self.grammar, p) for p in choices] for name, choices in rules.items()},
             self.single_choice_consumes,
+            int(self.space.sizes[0]),
         )
 
     def _examples(self) -> Iterator[tuple[str, str]]:
