@@ -1,6 +1,7 @@
 """Run an evolutionary search many times, and tabulate the runs."""
 
 import math
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,55 +9,84 @@ import numpy as np
 import pandas as pd
 
 from genopheno.checks import number, whole
+from genopheno.compiled import bind
+from genopheno.evolution.biases import Bias, new_reporter
+from genopheno.evolution.changing import Changing
 from genopheno.evolution.loop import Records, Search, advance
+from genopheno.evolution.members import Members
 from genopheno.evolution.mutation import PythonRuler, SigMutate, new_mutator
 from genopheno.evolution.population import MOST_BYTES, new_population
-from genopheno.evolution.selection import Scheme, Selection, Truncation
+from genopheno.evolution.selection import Roulette, Selection, Truncation, Wheel
+from genopheno.evolution.stages import FullStages, PlainStages
+from genopheno.evolution.targets import TargetedCrossover, new_targets
 from genopheno.problems.base import Objective, PythonEvaluator
 from genopheno.representations.base import Representation
 from genopheno.runs import count_workers, derive_seed, parallel_map, slices
 
+Observations = dict[str, np.ndarray]
+
 
 def evolve(
     representation: Representation,
-    problem: Objective,
+    problem: Objective | Changing,
     *,
-    selection: Selection | None = None,
+    selection: Selection | Roulette | None = None,
     mutation: SigMutate | None = None,
-    crossover: float = 0.0,
+    mutation_chance: float = 1.0,
+    crossover: float | TargetedCrossover = 0.0,
+    bias: Bias | None = None,
+    immigrants: int = 0,
     generations: int = 1000,
     runs: int = 1,
     history: bool = False,
+    observe: Callable[[Members], Mapping[str, Any]] | None = None,
+    observe_every: int = 1,
     seed: int | None = None,
     workers: int | None = None,
 ) -> pd.DataFrame:
     """Search until the problem is solved or `generations` have passed, and return a row a run.
 
-    `selection` is (4 + 6) truncation by default. Each offspring is, with probability `crossover`,
-    the cross of two parents, and is then mutated, with a bias if `mutation` gives one.
+    `selection` is (4 + 6) truncation by default, and sees fitness through the `bias`, if any. Each
+    offspring is, with probability `crossover`, the cross of two parents. With probability
+    `mutation_chance` it is then mutated, with a bias if `mutation` gives one. So many `immigrants`,
+    drawn at random, take the place of offspring in each generation.
 
     The columns are solved, generations, offspring, best_fitness and best_genotype. With `history`,
     best_history and mean_history hold the fitness in each generation, from generation 0; the mean
-    is over valid members. A run depends only on the seed and its own number.
+    is over valid members. `observe` is given the `Members` of generation 0, of every
+    `observe_every` after it, and of the last. It returns a dict, and each key becomes a column of
+    arrays, beside the generations `observed`. A run depends only on the seed and its own number.
     """
     selection = Truncation() if selection is None else selection
     expected: list[tuple[str, object, Any, str]] = [
         ("representation", representation, Representation, "CGP(...)"),
-        ("problem", problem, Objective, "Regression(...) or Problem(fitness=...)"),
-        ("selection", selection, Selection, "Truncation(4, 6) or Tournament(10)"),
+        ("problem", problem, Objective | Changing, "Regression(...) or Problem(fitness=...)"),
+        ("selection", selection, Selection | Roulette, "Truncation(4, 6) or Tournament(10)"),
+        ("bias", bias, Bias | None, "DunningKruger() or Sharing(1)"),
     ]
     for name, given, kind, example in expected:
         if not isinstance(given, kind):
             raise TypeError(f"{name} must be one such as {example}, not {given!r}")
+    if observe is not None and not callable(observe):
+        raise TypeError(f"observe must be a function of a generation's members, not {observe!r}")
+    seed, scheme = derive_seed(seed, "evolve"), selection.scheme()
+    targeted = crossover if isinstance(crossover, TargetedCrossover) else None
     plan = _Plan(
         representation,
-        problem,
-        selection.scheme(),
+        problem.problem(0, derive_seed(seed, 0, 0)) if isinstance(problem, Changing) else problem,
+        problem if isinstance(problem, Changing) else None,
+        selection,
         mutation,
-        number("crossover", crossover, 0, 1),
+        number("mutation_chance", mutation_chance, 0, 1),
+        number("crossover", targeted.rate if targeted else crossover, 0, 1),
+        targeted,
+        bias,
+        whole("immigrants", immigrants, 0, scheme.members - scheme.kept),
         whole("generations", generations, 0, 2**62),
         bool(history),
-        derive_seed(seed, "evolve"),
+        observe,
+        whole("observe_every", observe_every, 1),
+        seed,
     )
     whole("runs", runs, 1)
     if history and 16 * runs * generations > MOST_BYTES:
@@ -68,27 +98,54 @@ def evolve(
     workers = count_workers(workers)
     size = runs if workers == 1 else math.ceil(runs / (16 * workers))
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
-    parts = list(parallel_map(plan.run, batches, workers, processes=in_python))
-    return plan.tabulate(Records(*map(np.concatenate, zip(*parts, strict=True))))
+    done = parallel_map(plan.run, batches, workers, processes=in_python)
+    records, observations = zip(*done, strict=True)
+    table = plan.tabulate(Records(*map(np.concatenate, zip(*records, strict=True))))
+    observed = pd.DataFrame([run for batch in observations for run in batch])
+    if taken := set(table) & set(observed):
+        raise ValueError(f"observe returned {taken.pop()!r}, which is a column already: rename it")
+    return table.join(observed) if observe else table
 
 
 @dataclass(frozen=True)
 class _Plan:
     representation: Representation
     problem: Objective
-    scheme: Scheme
+    changing: Changing | None
+    selection: Selection | Roulette
     mutation: SigMutate | None
+    mutation_chance: float
     crossover: float
+    targeted: TargetedCrossover | None
+    bias: Bias | None
+    immigrants: int
     generations: int
     history: bool
+    observe: Callable[[Members], Mapping[str, Any]] | None
+    observe_every: int
     seed: int
 
     @property
     def sign(self) -> float:
         return -1.0 if self.problem.maximise else 1.0
 
+    def stages(self, slots: int) -> PlainStages | FullStages:
+        space, members = self.representation.space, self.selection.scheme().members
+        roulette = isinstance(self.selection, Roulette)
+        if not (roulette or self.bias or self.targeted or self.mutation_chance < 1):
+            return PlainStages(self.immigrants)
+        return FullStages(
+            self.immigrants,
+            self.mutation_chance,
+            new_reporter(space, members, self.bias),
+            Wheel(np.zeros(members * roulette), self.problem.maximise),
+            new_targets(space, slots, self.targeted, self.generations),
+            np.zeros(slots),
+        )
+
     def search(self, runs: range) -> Search:
-        mutator = new_mutator(self.representation, self.mutation)
+        mutator, scheme = new_mutator(self.representation, self.mutation), self.selection.scheme()
+        population = new_population(self.representation, scheme, mutator, self.crossover)
         records = Records(
             np.zeros(len(runs), bool),
             np.full(len(runs), -1),
@@ -97,11 +154,14 @@ class _Plan:
             np.zeros((len(runs), self.history * (self.generations + 1), 2)),
         )
         return Search(
-            new_population(self.representation, self.scheme, mutator, self.crossover),
+            population,
+            self.stages(len(population.slots)),
             self.problem.evaluator(self.representation),
             records,
             self.sign,
             math.nan if self.problem.target is None else self.sign * self.problem.target,
+            bool(self.history or self.observe or self.bias or self.targeted),
+            self.changing.every if self.changing else 0,
             self.generations,
             self.seed,
             runs.start,
@@ -109,18 +169,47 @@ class _Plan:
             np.zeros(1, np.int64),
         )
 
-    def run(self, runs: range) -> Records:
+    def run(self, runs: range) -> tuple[Records, list[Observations]]:
         search = self.search(runs)
+        if self.changing or self.observe:
+            step = bind(advance, search, 0, 0)
+            return search.records, [self.attend(search, step, run) for run in range(len(runs))]
         for generations in slices():
-            if advance(search, generations):
+            if advance(search, generations, len(runs)):
                 break
-        return search.records
+        return search.records, []
+
+    def attend(self, search: Search, step: Any, run: int) -> Observations:
+        """Make one run, pausing it to change the problem and to observe the members."""
+        rows, generation, over, amounts = [], 0, False, slices()
+        while not over:
+            amount = next(amounts)
+            if self.changing:
+                period, age = divmod(generation, self.changing.every)
+                amount = min(amount, self.changing.every - age)
+                if age == 0:
+                    seed = derive_seed(self.seed, search.first_run + run, period)
+                    evaluator = self.changing.problem(period, seed).evaluator(self.representation)
+                    search = search._replace(evaluator=evaluator)
+                    step = bind(advance, search, 0, 0)
+            if self.observe:
+                amount = min(amount, 1 + -generation % self.observe_every)
+            over = step.func(search, amount, run + 1)
+            last = int(search.records.generations[run])
+            if self.observe and (over or last % self.observe_every == 0):
+                seen = self.observe(Members(self.representation, search, last))
+                if not isinstance(seen, Mapping):
+                    raise TypeError(f"observe must return a dict of named values, not {seen!r}")
+                rows.append({"observed": last, **seen})
+            generation = last + 1
+        return {name: _column([row[name] for row in rows]) for name in (rows[0] if rows else ())}
 
     def tabulate(self, records: Records) -> pd.DataFrame:
+        scheme = self.selection.scheme()
         columns = {
             "solved": records.solved,
             "generations": records.generations,
-            "offspring": records.generations * (self.scheme.members - self.scheme.kept),
+            "offspring": records.generations * (scheme.members - scheme.kept),
             "best_fitness": self.sign * records.best_costs,
             "best_genotype": list(records.best_genotypes),
         }
@@ -128,3 +217,8 @@ class _Plan:
             courses = zip(records.history, records.generations, strict=True)
             columns[name] = [self.sign * course[: last + 1, k] for course, last in courses]
         return pd.DataFrame(columns).rename_axis("run")
+
+
+def _column(values: list[Any]) -> np.ndarray:
+    """Return numbers as an array of them, and anything else as an array of objects."""
+    return np.array(values) if np.isscalar(values[0]) else np.fromiter(values, object)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genopheno.checks import one_of, whole
+from genopheno.checks import number, one_of, whole
 from genopheno.compiled import part, pointer
-from genopheno.runs import Stream, below
+from genopheno.runs import Stream, below, uniform
 
 MOST_MEMBERS = 100_000
 TIES = ("parents", "offspring", "random")
@@ -120,4 +120,74 @@ class Tournament:
         return Scheme(members, int(self.elites), members, int(self.size), TIES.index(self.ties))
 
 
-Selection = Truncation | Tournament
+@dataclass(frozen=True)
+class Comma:
+    """(mu, lambda): the best `proportion` of the population breed, and only `elites` survive."""
+
+    population: int = 50
+    proportion: float = 0.4
+    elites: int = 0
+
+    def __post_init__(self) -> None:
+        whole("population", self.population, 1, MOST_MEMBERS)
+        number("proportion", self.proportion, 1 / self.population, 1)
+        whole("elites", self.elites, 0, self.population - 1)
+
+    def scheme(self) -> Scheme:
+        members = int(self.population)
+        return Scheme(members, int(self.elites), round(self.proportion * members), 1, PARENTS_WIN)
+
+
+Selection = Truncation | Tournament | Comma
+"""The selections that go by rank alone, so that a `Scheme` says all there is to them."""
+
+
+@dataclass(frozen=True)
+class Roulette:
+    """Parents are drawn in proportion to fitness, or to 1 / (1 + fitness) if it is minimised.
+
+    Fitness must not be negative. Only `elites` survive.
+    """
+
+    population: int = 50
+    elites: int = 0
+
+    def __post_init__(self) -> None:
+        self.scheme()
+
+    def scheme(self) -> Scheme:
+        """Return the scheme of survival. A `Wheel` chooses the parents."""
+        return Comma(self.population, 1, self.elites).scheme()
+
+
+@part
+class Wheel(NamedTuple):
+    ends: np.ndarray  # where each member's sector ends; empty if there is no wheel
+    maximise: bool
+
+    def divide(self, slots: np.ndarray, costs: np.ndarray) -> None:
+        """Give each member its sector. If none has any fitness, all get the same."""
+        end = 0.0
+        for i in range(len(self.ends)):
+            cost = costs[slots[i]]
+            fitness = -cost if self.maximise else cost
+            if cost < np.inf:
+                if fitness < 0:
+                    raise ValueError("Roulette met a negative fitness: shift it, or use Tournament")
+                end += fitness if self.maximise else 1 / (1 + fitness)
+            self.ends[i] = end
+        if end == 0:
+            for i in range(len(self.ends)):
+                self.ends[i] = i + 1
+
+    def spin(self, stream: Stream) -> int:
+        """Return a member's place in the population."""
+        low, high = 0, len(self.ends) - 1
+        ball = uniform(stream) * self.ends[high]
+        while low < high:
+            middle = (low + high) >> 1
+            if ball < self.ends[middle]:
+                high = middle
+            else:
+                low = middle + 1
+        return low
