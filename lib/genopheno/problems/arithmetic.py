@@ -16,8 +16,9 @@ BLOCK = 20
 TINY = 1e-9
 """Protected division gives 1 when the divisor is no larger than this."""
 
-_NAMES = "+ - * / min max aq neg abs inv sqrt log exp sin cos tanh".split()  # noqa: SIM905
+_NAMES = "+ - * / min max aq neg abs inv sqrt log exp sin cos tanh +1".split()  # noqa: SIM905
 ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, AQ, NEG, ABS, INV, SQRT, LOG, EXP, SIN, COS = range(15)
+TANH = 15
 _OPCODES = {name: code for code, name in enumerate(_NAMES)} | {"%": DIVIDE, CONSTANT: -1}
 
 
@@ -97,8 +98,10 @@ def _apply_other(values: Any, opcode: int, left: int, right: int, result: int) -
             a = math.sin(a)
         elif opcode == COS:
             a = math.cos(a)
-        else:
+        elif opcode == TANH:
             a = math.tanh(a)
+        else:
+            a += 1.0
         values[result + j] = a
 
 

@@ -24,6 +24,7 @@ ARITIES = {
     **dict.fromkeys(["+", "-", "*", "/", "%", "min", "max", "aq"], 2),
     **dict.fromkeys(["neg", "abs", "inv", "sqrt", "log", "exp", "sin", "cos", "tanh"], 1),
     **dict.fromkeys(["and", "or", "nand", "nor", "xor", "xnor"], 2),
+    "+1": 1,
     "not": 1,
     "if": 3,
 }

@@ -1,0 +1,179 @@
+"""Pictures of fitness graphs (Seaton 2013, §4.4.2)."""
+
+import math
+from typing import Any, NamedTuple
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import MouseEvent
+from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.colors import Colormap, FuncNorm, ListedColormap, hsv_to_rgb
+from numpy.typing import ArrayLike
+
+from genopheno.checks import number, one_of
+from genopheno.plots.style import axes_or_new
+
+MOST_LINES = 50_000
+"""Of more edges than this, an even selection is drawn."""
+
+OPTIMUM: dict[str, Any] = {"facecolors": "none", "edgecolors": "#e8336d"}
+"""How an optimum is ringed."""
+
+_RASTERISED = 2000
+
+
+def thesis_hue(normalised: ArrayLike) -> np.ndarray:
+    """Return Eq. 4.3 in degrees, from 90 (green) at the best value, 0, to 0 (red) at 1."""
+    return 90 - 90 * np.sqrt(1 - (np.asarray(normalised) - 1) ** 2)
+
+
+class Drawing(NamedTuple):
+    """A drawn graph. Point i of the scatter `points` is the vertex `vertices[i]`."""
+
+    ax: Axes
+    points: PathCollection
+    vertices: np.ndarray
+
+    def vertex_at(self, event: MouseEvent, reach: float = 12.0) -> int | None:
+        """Return the vertex nearest the pointer, if one is within `reach` pixels."""
+        pixels = self.ax.transData.transform(np.asarray(self.points.get_offsets()))
+        gaps = np.hypot(*(pixels - (event.x, event.y)).T)
+        return int(self.vertices[gaps.argmin()]) if gaps.min() <= reach else None
+
+
+def draw_graph(
+    graph: Any,
+    xy: ArrayLike,
+    colour: str = "fitness",
+    *,
+    edges: bool = False,
+    palette: str | Colormap | None = None,
+    size: float = 1.0,
+    colour_bar: bool = True,
+    ax: Axes | None = None,
+) -> Drawing:
+    """Draw a fitness graph at the positions `xy`, coloured by "fitness" or "locality".
+
+    Fitter vertices are larger and on top, optima are ringed, and invalid ones are grey. `size`
+    scales every radius. `palette` is a colour map from low values to high, spread over the
+    quantiles because a few terrible programs would take all of a linear scale. Or it is "thesis",
+    for the green-to-red scale of Eq. 4.3.
+    """
+    one_of("colour", colour, ["fitness", "locality"])
+    count, xy = graph.vcount(), np.asarray(xy, float)
+    if not {"fitness", colour} <= set(graph.vertex_attributes()) or not count:
+        raise ValueError(f"the vertices need a fitness and a {colour}: use fitness_graph")
+    if xy.shape != (count, 2):
+        raise ValueError(f"xy must be an x and y for each of the {count:,} vertices: use layout")
+    ax = axes_or_new(ax, figsize=(7.2, 6))
+    maximise = graph["maximise"] if "maximise" in graph.attributes() else True
+    fitness, values = np.array(graph.vs["fitness"], float), np.array(graph.vs[colour], float)
+    merit = np.interp(fitness, *_scale(fitness, linear=palette == "thesis"))
+    merit = np.nan_to_num(merit if maximise else 1 - merit, nan=-0.1)
+    order = np.argsort(merit, kind="stable")
+    inches = min(ax.bbox.size) / ax.figure.dpi
+    widest = number("size", size, 0) * inches * min(8.0, 44 / math.sqrt(count))
+    diameters = np.maximum(widest * (0.45 + 0.55 * merit**2), 0.45)
+
+    if edges and graph.ecount():
+        _draw_edges(ax, graph, xy)
+    levels, places = _scale(values, linear=palette == "thesis")
+    norm = FuncNorm(
+        (lambda v: np.interp(v, levels, places), lambda p: np.interp(p, places, levels)),
+        levels[0],
+        levels[-1],
+    )
+    colours = _colours(palette, colour, high_is_good=maximise and colour == "fitness")
+    points = ax.scatter(
+        xy[order, 0],
+        xy[order, 1],
+        diameters[order] ** 2,
+        values[order],
+        cmap=colours.with_extremes(bad="0.75"),
+        norm=norm,
+        plotnonfinite=True,
+        edgecolors=ax.figure.get_facecolor(),
+        linewidths=min(0.6, widest / 25) if widest > 4 else 0,
+        rasterized=count > _RASTERISED,
+        zorder=2,
+    )
+    if "optimal" in graph.vertex_attributes():
+        optimal = np.flatnonzero(graph.vs["optimal"])
+        ring = min(1.2, 0.3 + widest / 10)
+        ax.scatter(
+            xy[optimal, 0],
+            xy[optimal, 1],
+            (diameters[optimal] + 2.5 * ring) ** 2,
+            linewidths=ring,
+            label=f"optimum ({len(optimal):,})",
+            rasterized=len(optimal) > _RASTERISED,
+            zorder=3,
+            **OPTIMUM,
+        )
+    ax.set_aspect("equal", adjustable="datalim")
+    ax.margins(0.03 + widest / inches / 100)
+    ax.set_axis_off()
+    if colour_bar:
+        add_colour_bar(graph, Drawing(ax, points, order), colour)
+    return Drawing(ax, points, order)
+
+
+def add_colour_bar(graph: Any, drawing: Drawing, colour: str, **placing: Any) -> None:
+    """Explain a drawing's colours. `placing` goes to matplotlib's `colorbar`."""
+    gap = graph["locality"] if "locality" in graph.attributes() else "fitness difference"
+    better = "more" if "maximise" not in graph.attributes() or graph["maximise"] else "less"
+    label = f"fitness ({better} is better)" if colour == "fitness" else f"mean {gap} to neighbours"
+    if any(graph.vs["optimal"] if "optimal" in graph.vertex_attributes() else []):
+        label += "; optima are ringed"
+    values = np.array(graph.vs[colour], float)
+    levels, _ = _scale(values, linear=drawing.points.get_cmap().name == "thesis")
+    ticks = levels[np.unique(np.linspace(0, len(levels) - 1, 7).round().astype(int))]
+    placing = {"ax": drawing.ax, "shrink": 0.7, "aspect": 32, "pad": 0.01, **placing}
+    bar = drawing.ax.figure.colorbar(drawing.points, label=label, **placing)
+    bar.set_ticks(ticks.tolist(), labels=[f"{round(tick, 10):.3g}" for tick in ticks.tolist()])
+    bar.minorticks_off()
+    bar.ax.spines[:].set_visible(False)
+
+
+def _scale(values: np.ndarray, linear: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Return rising values, and their evenly spaced places from 0 to 1."""
+    known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
+    # Half by vertices and half by distinct values, so that the few best get colours too.
+    shares = np.linspace(0, 1, 25)
+    quantiles = [np.quantile(v, shares, method="nearest") for v in (known, np.unique(known))]
+    levels = np.unique(quantiles)
+    levels = levels[np.append(True, ~np.isclose(levels[1:], levels[:-1], 1e-9, 1e-12))]
+    if len(levels) == 1:
+        levels = levels + np.array([-1, 0, 1]) * (abs(levels[0]) or 1)
+    if linear:
+        levels = np.linspace(levels[0], levels[-1], 7)
+    return levels, np.linspace(0, 1, len(levels))
+
+
+def _colours(palette: str | Colormap | None, colour: str, high_is_good: bool) -> Colormap:
+    if palette == "thesis":
+        hues = thesis_hue(np.linspace(0, 1, 256))[:: -1 if high_is_good else 1] / 360
+        return ListedColormap(hsv_to_rgb(np.column_stack([hues, np.ones((256, 2))])), "thesis")
+    if palette is not None:
+        return plt.get_cmap(palette)
+    if colour == "locality":
+        return ListedColormap(plt.get_cmap("magma")(np.linspace(0.1, 0.9, 256)))
+    return plt.get_cmap("viridis" if high_is_good else "viridis_r")
+
+
+def _draw_edges(ax: Axes, graph: Any, xy: np.ndarray) -> None:
+    """Heavier edges are stronger, and all are fainter the more of them there are."""
+    chosen = graph.es[:: math.ceil(graph.ecount() / MOST_LINES)]
+    weights = np.array(chosen["weight"] if "weight" in graph.edge_attributes() else [1.0], float)
+    heavy = (weights - weights.min()) / np.ptp(weights) if np.ptp(weights) else np.full(1, 0.4)
+    ink = min(1.0, 5 / math.sqrt(len(chosen)))
+    lines = LineCollection(
+        list(xy[[edge.tuple for edge in chosen]]),
+        colors="#66738a",
+        linewidths=(0.25 + 1.2 * ink) * (0.6 + 1.8 * heavy),
+        rasterized=len(chosen) > _RASTERISED,
+        zorder=1,
+    )
+    lines.set_alpha(np.minimum(1, (0.05 + ink) * (0.7 + 1.5 * heavy)))
+    ax.add_collection(lines)
