@@ -1,5 +1,5 @@
 # Thin calls of the `genopheno` command. Each sets up first if need be.
-.PHONY: figures redraw verify test lint lab bench setup
+.PHONY: figures redraw verify test lint lab bench binder setup
 
 PYTHON ?= python3
 OPTIONS = $(ONLY) $(if $(PROFILE),--profile $(PROFILE))
@@ -19,7 +19,7 @@ READY = .venv/ready
 endif
 
 figures: $(READY)
-	@$(RUN) genopheno figures $(OPTIONS) $(FORMATS) $(THREADS)
+	@$(RUN) genopheno figures $(OPTIONS) $(FORMATS) $(THREADS) $(if $(SCHEDULER),--scheduler $(SCHEDULER))
 
 redraw: $(READY)
 	@$(RUN) genopheno redraw $(OPTIONS) $(FORMATS)
@@ -40,6 +40,9 @@ lab: $(READY)
 
 bench: $(READY) .venv-peers/ready
 	$(RUN) benchmarks $(ONLY)
+
+binder: $(READY)
+	@$(RUN) genopheno binder $(REPO)
 
 setup: $(READY)
 

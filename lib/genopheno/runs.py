@@ -84,11 +84,13 @@ def parallel_map(
     *,
     processes: bool = False,
     ordered: bool = True,
+    cluster: bool = False,
 ) -> Iterator[Result]:
     """Yield `function(item)` for each item, in order or else as each is finished.
 
     Kernels share threads. Plain Python needs `processes`, which take seconds to start, and so are
-    started only once the work has shown itself long enough to repay them.
+    started only once the work has shown itself long enough to repay them. With `cluster`, every
+    item goes to the back end that joblib has been configured with.
     """
     waiting, jobs = deque(items), count_workers(workers)
     abandoned = getattr(_worker, "abandoned", None) or threading.Event()
@@ -96,18 +98,19 @@ def parallel_map(
     while waiting:
         spent, done = time.perf_counter() - start, total - len(waiting)
         worthwhile = not processes or (done and spent / done * len(waiting) > _PROCESS_SECONDS)
-        if min(jobs, len(waiting)) > 1 and worthwhile:
+        if cluster or (min(jobs, len(waiting)) > 1 and worthwhile):
             break
         yield _work(function, waiting.popleft(), abandoned)
     else:
         return
     pool = joblib.Parallel(
-        jobs,
+        -1 if cluster else jobs,
         prefer="processes" if processes else "threads",
         return_as="generator" if ordered else "generator_unordered",
         batch_size=1,
+        pre_dispatch="all" if cluster else "2 * n_jobs",  # more workers may yet join a cluster
     )
-    shared = None if processes else abandoned
+    shared = None if processes or cluster else abandoned
     try:
         yield from pool(joblib.delayed(_work)(function, item, shared) for item in waiting)
     except BaseException:

@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from genopheno.study.claims import VERDICTS
 from genopheno.study.project import Project, write_whole
 from genopheno.study.tables import to_csv
 
@@ -23,11 +24,22 @@ def ledger(project: Project, profile: str) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=COLUMNS).assign(provisional=profile != "full")
 
 
-def count_verdicts(claims: pd.DataFrame) -> str:
-    """Say how many claims got each verdict."""
-    verdicts = ["reproduced", "differs", "inconclusive"]
-    counts = ", ".join(f"{(claims['verdict'] == verdict).sum()} {verdict}" for verdict in verdicts)
-    return f"{len(claims)} claims: {counts}" + " (provisional)" * bool(claims["provisional"].any())
+def count_verdicts(claims: pd.DataFrame) -> list[str]:
+    """Say how many of the theses' claims got each verdict, and then how many of our hypotheses."""
+    is_ours, lines = claims["notebook"].str.startswith("beyond-").astype(bool), []
+    kinds = {
+        "claims of the theses": claims[~is_ours],
+        "hypotheses of our own": claims[is_ours],
+    }
+    for kind, rows in kinds.items():
+        counts = ", ".join(
+            f"{(rows['verdict'] == verdict).sum()} {verdict}" for verdict in VERDICTS
+        )
+        if len(rows):
+            lines.append(
+                f"{len(rows)} {kind}: {counts}" + " (provisional)" * bool(rows["provisional"].any())
+            )
+    return lines
 
 
 def write_index(project: Project, profile: str) -> None:
@@ -35,7 +47,8 @@ def write_index(project: Project, profile: str) -> None:
     claims, data = ledger(project, profile), f"../../data/{profile}"
     lines = [
         f"# Gallery: the {profile} profile",
-        f"This page is generated. [The ledger]({data}/claims.csv) has {count_verdicts(claims)}.",
+        f"This page is generated. The verdicts are in [the ledger]({data}/claims.csv).",
+        "\n".join(f"- {line}" for line in count_verdicts(claims)),
     ]
     for manifest in manifests(project, profile):
         notebook = manifest["notebook"]

@@ -67,7 +67,12 @@ class Study:
         """
         cells, file = cells_of(grid), f"{self.name}-{name}.csv"
         sweep = Sweep(
-            name, function, self._parameters["seed"], self._orders.get("workers"), processes
+            name,
+            function,
+            self._parameters["seed"],
+            self._orders.get("workers"),
+            processes,
+            self._orders.get("scheduler"),
         )
         if self._task == "compute":
             results = sweep.run(cells, self.project.root / "build" / "checkpoints" / self.name)

@@ -28,12 +28,13 @@ class Project:
         for folder in [Path.cwd(), *Path.cwd().parents]:
             if (folder / "papermill-params").is_dir():
                 return cls(folder)
-        raise StudyError(f"{Path.cwd()} is not in a folder with papermill-params/: go to a clone")
+        raise StudyError(f"{Path.cwd()} has no papermill-params/: run `genopheno init`")
 
     def notebooks(self) -> list[str]:
-        """Return the notebooks' names, in reading order."""
+        """Return the names of the notebooks that have a file of parameters, in reading order."""
         ranks = {prefix: rank for rank, prefix in enumerate(_ORDER)}
-        names = [path.stem for path in (self.root / "notebooks").glob("*.ipynb")]
+        names = {path.stem for path in self.root.glob("notebooks/*.ipynb")}
+        names &= {path.stem for path in self.root.glob("papermill-params/*/*.yaml")}
         return sorted(names, key=lambda name: (ranks.get(name.split("-")[0], len(ranks)), name))
 
     def data(self, profile: str) -> Path:

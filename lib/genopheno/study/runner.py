@@ -22,6 +22,7 @@ from nbclient.exceptions import DeadKernelError
 from genopheno import __version__
 from genopheno.checks import suggest
 from genopheno.compiled import source_hash
+from genopheno.study.cluster import connect
 from genopheno.study.gallery import write_index
 from genopheno.study.parameters import read_defaults, read_parameters
 from genopheno.study.project import MANIFEST_FORMAT, Project, StudyError
@@ -38,15 +39,19 @@ class Runner:
     profile: str
     formats: Sequence[str] = ()
     workers: int | None = None
+    scheduler: str | None = None
 
     def run(self, names: Sequence[str]) -> None:
         """Run the named notebooks, or all, once every one's parameters have been checked."""
         known = self.project.notebooks()
         names = [Path(name).name.removesuffix(".ipynb") for name in names] or known
         for name in names:
-            if name not in known:
+            if not (self.project.root / "notebooks" / f"{name}.ipynb").exists():
                 raise StudyError(f"there is no notebook {name!r}: {suggest(name, known)}")
         prepared = {name: self._prepare(name) for name in names}
+        if self.scheduler:
+            with connect(self.scheduler):
+                print(f"Sweeps will run on the cluster at {self.scheduler}")
         for place, (name, (notebook, parameters)) in enumerate(prepared.items(), 1):
             print(f"[{place}/{len(prepared)}] {name}", flush=True)
             start = time.perf_counter()
@@ -93,7 +98,10 @@ class Runner:
         (staging / "kernels" / "genopheno").mkdir(parents=True)
         (staging / "kernels" / "genopheno" / "kernel.json").write_text(json.dumps(spec))
         orders = {"notebook": name, "task": self.task, "staging": str(staging)}
-        orders_text = json.dumps(orders | {"formats": list(self.formats), "workers": self.workers})
+        orders_text = json.dumps(
+            orders
+            | {"formats": list(self.formats), "workers": self.workers, "scheduler": self.scheduler}
+        )
         folder = self.profile if self.task == "compute" else f"{self.profile}-{self.task}"
         executed = self.project.root / "build" / folder / f"{name}.ipynb"
         executed.parent.mkdir(exist_ok=True)

@@ -4,6 +4,7 @@ import pickle
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -18,6 +19,7 @@ from tqdm import tqdm
 
 from genopheno.compiled import source_hash
 from genopheno.runs import derive_seed, parallel_map
+from genopheno.study.cluster import connect, library_version, refuse_other_version
 from genopheno.study.project import write_whole
 
 Cell = dict[str, Any]
@@ -107,6 +109,7 @@ class Sweep:
     seed: int
     workers: int | None = None
     processes: bool = False
+    scheduler: str | None = None
 
     def compute(self, cell: Cell) -> tuple[pd.DataFrame, float]:
         """Return a cell's rows, led by its parameters, and the CPU seconds that they took."""
@@ -129,24 +132,31 @@ class Sweep:
             if checkpoints and (checkpoints / key).exists()
         }
         waiting = [job for job in zip(keys, cells, strict=True) if job[0] not in done]
-        finished = parallel_map(
-            lambda job: (job[0], self.compute(job[1])),
-            waiting,
-            self.workers,
-            processes=self.processes,
-            ordered=False,
-        )
-        bar = {
-            "desc": f"  {self.name}",
-            "unit": "cell",
-            "ncols": 88,
-            "mininterval": 1,
-            "smoothing": 0,
-        }
-        for key, result in tqdm(
-            finished, total=len(cells), initial=len(done), disable=not waiting, **bar
-        ):
-            if checkpoints:
-                write_whole(checkpoints / key, pickle.dumps(result))
-            done[key] = result
+        version = library_version()
+
+        def work(job: tuple[str, Cell]) -> tuple[str, tuple[pd.DataFrame, float]]:
+            refuse_other_version(library_version(), version)  # a cluster's workers come and go
+            return job[0], self.compute(job[1])
+
+        on_cluster = bool(self.scheduler and waiting)
+        with connect(str(self.scheduler)) if on_cluster else nullcontext():
+            finished = parallel_map(
+                work,
+                waiting,
+                self.workers,
+                processes=self.processes,
+                ordered=False,
+                cluster=on_cluster,
+            )
+            bar = {"desc": f"  {self.name}", "unit": "cell", "ncols": 88, "mininterval": 1}
+            bar |= {
+                "total": len(cells),
+                "initial": len(done),
+                "smoothing": 0,
+                "disable": not waiting,
+            }
+            for key, result in tqdm(finished, **bar):
+                if checkpoints:
+                    write_whole(checkpoints / key, pickle.dumps(result))
+                done[key] = result
         return [done[key] for key in keys]
