@@ -1,28 +1,30 @@
 """The Mantel statistic as a measure of locality (Seaton 2013, chapter 3)."""
 
+import math
+import pickle
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.spatial.distance import pdist
 
 from genopheno.checks import whole
 from genopheno.evolution.mutation import SigMutate
+from genopheno.locality.report import LocalityReport
 from genopheno.locality.sampling import chain_referral_sample, distinct
-from genopheno.metrics.distances import Metric, find_distance
-from genopheno.representations.base import Representation
-from genopheno.runs import derive_seed, parallel_map
-from genopheno.stats.intervals import mean_interval
+from genopheno.metrics.distances import NAMED, Metric, find_distance
+from genopheno.metrics.variation import hamming_distances
+from genopheno.problems.base import Objective
+from genopheno.representations.base import Representation, mutants, require_representation
+from genopheno.representations.encoding import Encoding
+from genopheno.representations.genes import GeneSpace
+from genopheno.runs import derive_seed, new_stream, parallel_map
 from genopheno.stats.mantel import mantel, mantel_by_class
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-SIGNIFICANT = 0.005
-"""The level of significance throughout Seaton (2013)."""
+Breaks = int | Sequence[float]
 
 
 class Pairs(NamedTuple):
@@ -37,77 +39,9 @@ def pair_distances(
     representation: Representation, genotypes: ArrayLike, phenotype_distance: Metric = None
 ) -> Pairs:
     """Return the two sets of distances that the Mantel statistic correlates."""
-    rows = representation.space.validate(genotypes)
-    rows = rows[distinct(rows)]
-    phenotypes = representation.express_all(rows)
-    valid = [i for i, phenotype in enumerate(phenotypes) if phenotype is not None]
-    if len(valid) < 3:
-        return Pairs(np.empty(0), np.empty(0), "")
+    rows, phenotypes, _ = _usable(representation, genotypes)
     metric = phenotype_distance or representation.phenotype_distance
-    distance = find_distance(metric, phenotypes[valid[0]])
-    return Pairs(
-        representation.space.distances(rows[valid]),
-        distance.condensed([phenotypes[i] for i in valid]),
-        distance.name,
-    )
-
-
-@dataclass(frozen=True)
-class LocalityReport:
-    """How well genotype distance predicts phenotype distance, over independent samples."""
-
-    samples: pd.DataFrame
-    """A row a sample: pairs, statistic, pvalue. A sample with constant distances has NaNs."""
-    classes: pd.DataFrame
-    """A row for each sample and class [low, high) of genotype distance, with the same columns."""
-    settings: dict[str, Any]
-
-    @property
-    def statistic(self) -> float:
-        """The mean of the samples' Mantel r."""
-        return mean_interval(self.samples["statistic"]).value
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """The 95% interval of that mean."""
-        return mean_interval(self.samples["statistic"])[1:]
-
-    @property
-    def by_class(self) -> pd.DataFrame:
-        """The mean r in each class, with its interval and the share of significant samples."""
-        return summarise_classes(self.classes)
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """`samples` and `classes` as one tidy table; a whole sample is the class (-inf, inf)."""
-        whole = self.samples.assign(low=-np.inf, high=np.inf)
-        return pd.concat([self.classes, whole], ignore_index=True)
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draw r against genotype distance."""
-        from genopheno.plots.locality import plot_classes
-
-        return plot_classes(self.classes, ax, self.settings["genotype distance"])
-
-    def __repr__(self) -> str:
-        settings = ", ".join(f"{name}: {value}" for name, value in self.settings.items())
-        table = self.by_class.to_string(index=False, float_format="{:.3f}".format)
-        return f"Mantel r = {mean_interval(self.samples['statistic'])}\n{settings}\n{table}"
-
-
-def summarise_classes(classes: pd.DataFrame) -> pd.DataFrame:
-    """Turn a row for each sample and class into a row for each class."""
-    rows = [
-        (
-            *bounds,
-            group["pairs"].mean(),
-            *mean_interval(group["statistic"]),
-            (group["pvalue"].dropna() < SIGNIFICANT).mean(),
-        )
-        for bounds, group in classes.groupby(["low", "high"])
-    ]
-    names = ["low", "high", "pairs", "statistic", "statistic_low", "statistic_high", "significant"]
-    return pd.DataFrame(rows, columns=names)
+    return Pairs(representation.space.distances(rows), *_apart(phenotypes, metric))
 
 
 def measure_locality(
@@ -118,7 +52,9 @@ def measure_locality(
     mutation: SigMutate | None = None,
     sampler: Callable[..., ArrayLike] | None = None,
     phenotype_distance: Metric = None,
-    breaks: int | Sequence[float] = 8,
+    problem: Objective | None = None,
+    semantics: Callable[[Any], ArrayLike] | None = None,
+    breaks: Breaks = 8,
     method: str = "pearson",
     permutations: int = 999,
     alternative: str = "greater",
@@ -130,60 +66,235 @@ def measure_locality(
     A sample is a binary tree of mutants `depth` deep, grown under `mutation`, unless
     `sampler(representation, seed=...)` makes it. Repeated and invalid genotypes are left out.
     `breaks` bounds the classes of genotype distance, or is how many to make of about equal size.
+
+    A `problem` adds the level of fitness. The semantic level is the distance between what
+    phenotypes do: `semantics(phenotype)`, an array of numbers, or a Regression's outputs. Both are
+    correlated by rank, because a few wild programs would otherwise decide r.
     """
-    if not isinstance(representation, Representation):
-        raise TypeError(f"representation must be one such as CGP(...), not {representation!r}")
+    require_representation(representation)
     if sampler is not None and mutation is not None:
         raise ValueError("a sampler chooses its own mutation: give sampler or mutation, not both")
+    if not isinstance(problem, Objective | None):
+        raise TypeError(f"problem must be one such as Problem(fitness=...), not {problem!r}")
     draw = sampler or partial(chain_referral_sample, depth=depth, mutation=mutation)
-    root = derive_seed(seed)
+    space, root = representation.space, derive_seed(seed)
     seeds = [derive_seed(root, "sample", i) for i in range(whole("samples", samples, 1))]
-    if np.ndim(breaks) == 0:
-        count = whole("breaks", breaks, 1)
-        pilots = [draw(representation, seed=one) for one in seeds[:4]]
-        breaks = _equal_classes(representation, pilots, count)
+    if isinstance(breaks, int | np.integer):
+        pilots = [space.validate(draw(representation, seed=one))[:2000] for one in seeds[:4]]
+        breaks = _equal_classes(np.concatenate([*map(space.distances, pilots)]), breaks)
+    test = _Test(breaks, method, permutations, alternative)
+    metric = phenotype_distance or representation.phenotype_distance
 
-    def measure(sample: int) -> tuple[str, dict[str, Any], pd.DataFrame | None]:
-        genotypes = draw(representation, seed=seeds[sample])
-        x, y, name = pair_distances(representation, genotypes, phenotype_distance)
-        row = {"sample": sample, "pairs": len(x), "statistic": np.nan, "pvalue": np.nan}
-        if not len(x) or np.ptp(x) == 0 or np.ptp(y) == 0:
-            return "", row, None
-        options: dict[str, Any] = {"method": method, "alternative": alternative}
-        options |= {"permutations": permutations, "seed": seeds[sample]}
-        test = mantel(x, y, **options)
-        classes = mantel_by_class(x, y, breaks=breaks, **options)
-        classes.insert(0, "sample", sample)
-        return name, row | {"statistic": test.statistic, "pvalue": test.pvalue}, classes
-
-    names, rows, tables = zip(*parallel_map(measure, range(samples), workers), strict=True)
-    if not any(names):
-        raise ValueError(
-            "no sample had three valid genotypes with varied genotype and phenotype distances: "
-            "check the map, or raise depth or the mutation rate"
+    def measure(own_seed: int) -> _Findings:
+        rows, phenotypes, rates = _usable(representation, draw(representation, seed=own_seed))
+        x = space.distances(rows)
+        genes = hamming_distances(rows) if isinstance(space, GeneSpace) else x
+        findings = test.run(x, genes, phenotypes, metric, own_seed)
+        findings.row.update(
+            rates, neutral=_neutral_rate(representation, rows, phenotypes, own_seed)
         )
+        outputs: Any = getattr(problem, "outputs", None)
+        if len(rows) and (semantics or outputs):
+            values = [*map(semantics, phenotypes)] if semantics else outputs(representation, rows)
+            findings.row["semantic"] = _rank_correlation(x, values)
+        if len(rows) and problem:
+            findings.row["fitness"] = _rank_correlation(x, problem.evaluate(representation, rows))
+        return findings
+
+    in_python = isinstance(representation, Encoding) or callable(metric) or bool(semantics)
+    found = list(parallel_map(measure, seeds, workers, processes=in_python))
+    made_by = (
+        getattr(sampler, "__name__", "custom") if sampler else f"chain referral, depth {depth}"
+    )
     settings = {
-        "genotype distance": representation.space.distance_name,
-        "phenotype distance": max(names),
-        "samples": samples,
-        "sampler": getattr(sampler, "__name__", "custom")
-        if sampler
-        else f"chain referral, depth {depth}",
-        "mutation": mutation or "unbiased",
-        "method": method,
-        "permutations": permutations,
-        "alternative": alternative,
-        "seed": seed,
+        "genotype distance": space.distance_name,
+        "changes a mutation": round(space.expected_changes, 3),
+        "mutation": str(mutation or "unbiased"),
+        "sampler": made_by,
     }
-    return LocalityReport(pd.DataFrame(rows), pd.concat(tables, ignore_index=True), settings)
+    return test.report(found, settings, seed)
 
 
-def _equal_classes(
-    representation: Representation, samples: Sequence[ArrayLike], count: int
-) -> list[float]:
-    """Return bounds that share the samples' pairs about equally, and leave out no later pair."""
-    space = representation.space
-    pooled = np.concatenate([space.distances(space.validate(s)[:2000]) for s in samples])
-    pooled = pooled[pooled > 0]
-    inner = np.quantile(pooled, np.arange(1, count) / count) if len(pooled) else []
-    return [*np.unique(np.round([0, *inner], 2)).tolist(), np.inf]
+def locality_of(
+    genotypes: Any,
+    phenotypes: Sequence[Any],
+    *,
+    groups: Sequence[Any] | None = None,
+    genotype_distance: Metric = None,
+    phenotype_distance: Metric = None,
+    breaks: Breaks = 8,
+    method: str = "pearson",
+    permutations: int = 999,
+    alternative: str = "greater",
+    seed: int | None = None,
+) -> LocalityReport:
+    """Measure a sample that another tool made. A phenotype of None or NaN is invalid.
+
+    A genotype is a sequence of genes, or a text. Their distance is by default Hamming or, if they
+    differ in length, edit distance. `groups` labels independent samples, which give an interval.
+    """
+    genotypes = [_genes(genotype) for genotype in _items(genotypes)]
+    phenotypes = [
+        None if np.ndim(pd.isna(p)) == 0 and pd.isna(p) else p for p in _items(phenotypes)
+    ]
+    labels = [0] * len(genotypes) if groups is None else _items(groups)
+    if not len(genotypes) == len(phenotypes) == len(labels) > 0:
+        raise ValueError(
+            f"there are {len(genotypes)} genotypes, {len(phenotypes)} phenotypes and "
+            f"{len(labels)} group labels: give one of each for every individual"
+        )
+    same_length = len(set(map(len, genotypes))) == 1
+    usual = NAMED["hamming" if same_length else "edit"]
+    distance = find_distance(genotype_distance) if genotype_distance else usual
+    samples = []
+    for members in pd.Series(labels).groupby(labels, dropna=False).indices.values():
+        known = {genotypes[i]: phenotypes[i] for i in members}
+        valid = {genotype: p for genotype, p in known.items() if p is not None}
+        rates = {"duplicate": 1 - len(known) / len(members), "invalid": 1 - len(valid) / len(known)}
+        samples.append((distance.condensed([*valid]) if valid else np.empty(0), valid, rates))
+    if isinstance(breaks, int | np.integer):
+        breaks = _equal_classes(np.concatenate([x for x, _, _ in samples]), breaks)
+    test, root, found = _Test(breaks, method, permutations, alternative), derive_seed(seed), []
+    for number, (x, valid, rates) in enumerate(samples):
+        genes = usual.condensed([*valid]) if genotype_distance and valid else x
+        found.append(
+            test.run(x, genes, [*valid.values()], phenotype_distance, derive_seed(root, number))
+        )
+        found[-1].row.update(rates)
+    return test.report(found, {"genotype distance": distance.name, "sampler": "given"}, seed)
+
+
+def _items(column: Any) -> list[Any]:
+    """A DataFrame iterates over its columns' names, and its items are its rows."""
+    return list(column.to_numpy() if isinstance(column, pd.DataFrame) else column)
+
+
+def _genes(genotype: Any) -> Any:
+    if isinstance(genotype, str):
+        words = genotype.strip("[]() ").replace(",", " ").split()  # a list, as CSV holds one
+        return tuple(words) if len(words) > 1 or genotype[:1] in "[(" else genotype
+    if np.ndim(genotype) != 1:
+        raise TypeError(f"a genotype must be a sequence of genes, or text, not {genotype!r}")
+    return tuple(gene for gene in np.asarray(genotype).tolist() if not pd.isna(gene))
+
+
+class _Findings(NamedTuple):
+    row: dict[str, Any]
+    classes: pd.DataFrame | None
+    phenotype_distance: str
+
+
+class _Test(NamedTuple):
+    breaks: Sequence[float]
+    method: str
+    permutations: int
+    alternative: str
+
+    def run(
+        self, x: np.ndarray, genes: np.ndarray, phenotypes: list[Any], metric: Metric, seed: int
+    ) -> _Findings:
+        """Test one sample, whose genotypes are `x` apart and differ in so many `genes`."""
+        y, name = _apart(phenotypes, metric)
+        row = {"pairs": len(x), "statistic": math.nan, "pvalue": math.nan}
+        if not _both_vary(x, y):
+            return _Findings(row, None, "")
+        options: dict[str, Any] = {"method": self.method, "alternative": self.alternative}
+        options |= {"permutations": self.permutations, "seed": seed}
+        overall = mantel(x, y, **options)
+        row |= {"statistic": overall.statistic, "pvalue": overall.pvalue}
+        # A random number for each genotype, or for each phenotype, stands in for its hash.
+        hashes = np.random.default_rng(seed).random((len(phenotypes), 1))
+        kinds = pd.factorize(pd.Series(map(identity, phenotypes), dtype=object))[0]
+        controls = {
+            "identity": genes,
+            "phenotype_hash": pdist(hashes[kinds]),
+            "genotype_hash": pdist(hashes),
+        }
+        row |= {control: _correlation(x, apart, self.method) for control, apart in controls.items()}
+        return _Findings(row, mantel_by_class(x, y, self.breaks, **options), name)
+
+    def report(
+        self, found: list[_Findings], settings: dict[str, Any], seed: int | None
+    ) -> LocalityReport:
+        tables = {i: one.classes for i, one in enumerate(found) if one.classes is not None}
+        if not tables:
+            invalid = np.mean([one.row["invalid"] for one in found])
+            raise ValueError(
+                "no sample had three valid genotypes with varied genotype and phenotype distances "
+                f"({invalid:.0%} were invalid): check the map, or raise depth or the mutation rate"
+            )
+        settings = {"phenotype distance": found[min(tables)].phenotype_distance, **settings}
+        settings |= {
+            "samples": len(found),
+            "method": self.method,
+            "permutations": self.permutations,
+        }
+        return LocalityReport(
+            pd.DataFrame([one.row for one in found]).rename_axis("sample").reset_index(),
+            pd.concat(tables, names=["sample"]).reset_index(level=0).reset_index(drop=True),
+            settings | {"alternative": self.alternative, "seed": seed},
+        )
+
+
+def _usable(
+    representation: Representation, genotypes: ArrayLike
+) -> tuple[np.ndarray, list[Any], dict[str, float]]:
+    """Return the distinct valid genotypes, their phenotypes, and the shares that were left out."""
+    drawn = representation.space.validate(genotypes)
+    rows = drawn[distinct(drawn)]
+    phenotypes = representation.express_all(rows)
+    valid = [i for i, phenotype in enumerate(phenotypes) if phenotype is not None]
+    rates = {"duplicate": 1 - len(rows) / len(drawn), "invalid": 1 - len(valid) / len(rows)}
+    return rows[valid], [phenotypes[i] for i in valid], rates
+
+
+def _apart(phenotypes: list[Any], metric: Metric) -> tuple[np.ndarray, str]:
+    if len(phenotypes) < 2:
+        return np.empty(0), ""
+    distance = find_distance(metric, phenotypes[0])
+    distances = distance.condensed(phenotypes)
+    if not np.isfinite(distances).all():
+        raise ValueError(
+            f"the {distance.name} distance of some phenotypes is NaN or infinite: "
+            "make those phenotypes None, which means invalid"
+        )
+    return distances, distance.name
+
+
+def _neutral_rate(
+    representation: Representation, rows: np.ndarray, phenotypes: list[Any], seed: int
+) -> float:
+    """Mutate each genotype once, and return how often a changed one keeps its phenotype."""
+    children = mutants(representation.space, rows, new_stream(seed, "neutral"))
+    changed = np.flatnonzero((children != rows).any(axis=1))
+    theirs = zip(changed, representation.express_all(children[changed]), strict=True)
+    kept = [identity(phenotypes[i]) == identity(phenotype) for i, phenotype in theirs]
+    return float(np.mean(kept)) if kept else math.nan
+
+
+def _both_vary(x: np.ndarray, y: np.ndarray) -> bool:
+    return len(x) >= 3 and np.ptp(x) > 0 and np.ptp(y) > 0
+
+
+def _correlation(x: np.ndarray, y: np.ndarray, method: str) -> float:
+    return mantel(x, y, method=method, permutations=0).statistic if _both_vary(x, y) else math.nan
+
+
+def _rank_correlation(x: np.ndarray, values: Any) -> float:
+    """Correlate with the distances of values, among which an overflow is as far away as can be."""
+    tamed = np.nan_to_num(np.asarray(values, float), nan=1e150).clip(-1e150, 1e150)
+    apart = NAMED["euclidean"].condensed(tamed)
+    # Single precision, so that rounding does not rank apart the distances of equal programs.
+    return _correlation(x, np.log1p(apart.round(9)).astype(np.float32), "spearman")
+
+
+def _equal_classes(distances: np.ndarray, count: int) -> list[float]:
+    """Return bounds that share these pairs about equally, and leave out no later pair."""
+    shares, distances = np.arange(1, whole("breaks", count, 1)) / count, distances[distances > 0]
+    inner = np.floor(100 * np.quantile(distances, shares)) / 100 if len(distances) else []
+    return [*np.unique([0, *inner]).tolist(), math.inf]
+
+
+def identity(phenotype: Any) -> Any:
+    """Return something hashable that is equal for equal phenotypes."""
+    return pickle.dumps(phenotype)

@@ -1,5 +1,7 @@
 """Pictures of the Mantel statistic."""
 
+from itertools import cycle
+
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
@@ -69,3 +71,19 @@ def plot_by_alpha(table: pd.DataFrame) -> Figure:
         xticks=list(colours),
     )
     return figure
+
+
+def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw each representation's r, with its interval, against the changes that a mutation makes."""
+    ax = axes_or_new(ax, figsize=(6.5, 4))
+    for (name, rows), marker in zip(curves.groupby("representation", sort=False), cycle("osD^v")):
+        label = f" {name}".replace("$", r"\$")  # matplotlib hides a leading _, and typesets $
+        plot_bars(
+            ax, rows["changes"], rows[["statistic", "low", "high"]], marker=marker, label=label
+        )
+    ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
+    ax.set_xscale("log", base=2)
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.set(xlabel="expected changes a mutation", ylabel="Mantel r, with its 95% interval")
+    ax.legend(frameon=False)
+    return ax

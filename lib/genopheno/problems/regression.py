@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from genopheno.checks import number, suggest, whole
-from genopheno.compiled import part
+from genopheno.compiled import kernel, part
 from genopheno.lanes import load, splat, total
 from genopheno.problems.arithmetic import BLOCK, Calculator, in_blocks, new_calculator
 from genopheno.problems.base import Objective
@@ -88,6 +88,14 @@ class Regression(Objective):
         wanted = table[:, -1].copy()
         return RegressionEvaluator(calculator, wanted, counted, len(seen) // BLOCK, self.target)
 
+    def outputs(self, representation: Representation, genotypes: ArrayLike) -> np.ndarray:
+        """Return each program's value at each point that it learns from: NaN if it is invalid."""
+        evaluator, rows = self.evaluator(representation), representation.space.validate(genotypes)
+        outputs = np.full((len(rows), evaluator.seen_blocks * BLOCK), np.nan)
+        phenotype = np.zeros(representation.phenotype_width, np.int32)
+        _run_all(representation.mapper(), evaluator.calculator, rows, phenotype, outputs)
+        return outputs[:, : self.seen]
+
     def _column(self, terminal: str) -> np.ndarray:
         if terminal in self.variables:
             return self.x[:, self.variables.index(terminal)]
@@ -102,6 +110,24 @@ class Regression(Objective):
                 f"the terminal {terminal!r} is neither a number nor one of the problem's "
                 f"variables: {suggest(terminal, known)}"
             ) from None
+
+
+@kernel
+def _run_all(
+    mapper: Any,
+    calculator: Calculator,
+    genotypes: np.ndarray,
+    phenotype: np.ndarray,
+    outputs: np.ndarray,
+) -> None:
+    for i in range(len(genotypes)):
+        mapper.express(genotypes[i], phenotype)
+        if phenotype[0]:
+            program = mapper.program(phenotype)
+            for block in range(outputs.shape[1] // BLOCK):
+                start = calculator.run(program, block)
+                for j in range(BLOCK):
+                    outputs[i, block * BLOCK + j] = calculator.values[start + j]
 
 
 def _unit_points(seen: int, unseen: int, dimensions: int) -> np.ndarray:

@@ -1,11 +1,13 @@
 """What every representation provides."""
 
+import copy
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from genopheno.checks import number
 from genopheno.compiled import bind, kernel
 from genopheno.metrics.ncd import LONGEST_TEXT
 from genopheno.runs import Stream
@@ -23,6 +25,13 @@ class Space(Protocol):
     @property
     def expected_changes(self) -> float:
         """The mean number of genes, or of a tree's nodes, that one mutation changes."""
+
+    @property
+    def has_rate(self) -> bool:
+        """Whether mutation has a rate, which `scaled` can change."""
+
+    def scaled(self, factor: float) -> "Space | None":
+        """Return the space with its mutation rate multiplied, or None if that would reach 1."""
 
     def operators(self) -> Any:
         """Return a part with the methods of `genes.GeneOperators`, for one thread's use."""
@@ -49,6 +58,19 @@ class Representation:
         for text, `program(phenotype)` for a program, and `value(phenotype)` for a number.
         """
         raise NotImplementedError
+
+    def with_changes(self, changes: float) -> Self:
+        """Return a copy whose mutation rate is scaled to change so many genes, on average."""
+        twin, wanted = copy.copy(self), number("changes", changes, 1e-6)
+        for _ in range(20):  # trees' changes are not in proportion to their rate
+            now = twin.space.expected_changes
+            if abs(now - wanted) <= wanted * (0.02 if twin.space is not self.space else 1e-9):
+                return twin
+            space = twin.space.scaled(wanted / now) if now and twin.space.has_rate else None
+            if space is None:
+                break
+            twin.space = space
+        raise ValueError(f"no mutation rate makes this representation change {changes:g} genes")
 
     def expresser(self) -> Callable[[np.ndarray], Any]:
         """Return the map as a quick function of legal genotypes, for one thread's use.
@@ -87,6 +109,17 @@ class Representation:
     def express_all(self, genotypes: ArrayLike) -> list[Any]:
         """Return the phenotype of each genotype."""
         return list(map(self.expresser(), self.space.validate(genotypes)))
+
+
+def require_representation(given: object) -> None:
+    """Raise unless this is a representation."""
+    if isinstance(given, type):
+        raise TypeError(f"representation is the class {given.__name__}: call it, to make one")
+    if not isinstance(given, Representation):
+        raise TypeError(
+            "representation must be one such as CGP(...) or Encoding(genes, express), or of a "
+            f"subclass of Encoding, not {given!r}"
+        )
 
 
 def integer_rows(genotypes: ArrayLike, width: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """A representation of your own, from gene sizes and any Python function."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,10 +11,10 @@ from genopheno.callback import Callback, new_callback
 from genopheno.compiled import part
 from genopheno.metrics.distances import Metric, find_distance
 from genopheno.metrics.variation import hamming_distances
-from genopheno.representations.base import Representation
+from genopheno.representations.base import Representation, mutants, random_genotypes
 from genopheno.representations.genes import GeneOperators, GeneSpace
 from genopheno.representations.rows import copy_words
-from genopheno.runs import Stream, bits
+from genopheno.runs import Stream, bits, new_stream
 
 Mutate = Callable[[np.ndarray, np.random.Generator], ArrayLike]
 
@@ -28,41 +29,59 @@ class Encoding(Representation):
     `mutate(genotype, rng)` replaces the usual mutation, and returns the child; draw from `rng`, a
     numpy Generator, for results that can be repeated. The genotype distance is then Hamming,
     unless `genotype_distance` gives a name or a function of two genotypes.
+
+    A subclass may give any of these as attributes and methods of the same names, and then needs no
+    `__init__`. `check` tells you what is wrong with one.
     """
 
-    space: GeneSpace
+    genes: Any = None
+    mutation_rate: Any = 0.1
+    mutation = "uniform"
+    mutate: Any = None
+    genotype_distance: Any = None
 
     def __init__(
         self,
-        genes: ArrayLike,
-        express: Callable[[np.ndarray], Any],
-        mutation_rate: ArrayLike = 0.1,
+        genes: ArrayLike | None = None,
+        express: Callable[[np.ndarray], Any] | None = None,
+        mutation_rate: ArrayLike | None = None,
         *,
-        mutation: str = "uniform",
+        mutation: str | None = None,
         mutate: Mutate | None = None,
         genotype_distance: Metric = None,
         phenotype_distance: Metric = None,
     ) -> None:
-        if not callable(express) or not (mutate is None or callable(mutate)):
-            raise TypeError("express and mutate must be functions of a genotype")
-        if mutate is None and genotype_distance is None:
-            self.space = GeneSpace(genes, mutation_rate, mutation)
-        else:
-            self.space = OwnSpace(genes, mutation_rate, mutation, mutate, genotype_distance)
-        if phenotype_distance is not None:
-            find_distance(phenotype_distance)
-        self.function, self.phenotype_distance = express, phenotype_distance
-        self.phenotype_width = 1 + self.space.width
+        given = {"genes": genes, "_express": express, "mutation_rate": mutation_rate}
+        given |= {"mutation": mutation, "mutate": mutate, "genotype_distance": genotype_distance}
+        given |= {"phenotype_distance": phenotype_distance}
+        vars(self).update({name: value for name, value in given.items() if value is not None})
+        self.space  # noqa: B018 (refuse bad settings now)
+
+    @cached_property
+    def space(self) -> GeneSpace:  # type: ignore[override]
+        if not callable(self.expresser()) or not (self.mutate is None or callable(self.mutate)):
+            raise TypeError("express, and mutate if there is one, must be functions of a genotype")
+        if self.phenotype_distance is not None:
+            find_distance(self.phenotype_distance)
+        settings = self.genes, self.mutation_rate, self.mutation
+        if self.mutate is None and self.genotype_distance is None:
+            return GeneSpace(*settings)
+        return OwnSpace(*settings, self.mutate, self.genotype_distance)
+
+    @property
+    def phenotype_width(self) -> int:  # type: ignore[override]
+        return 1 + self.space.width
 
     def mapper(self) -> "GenesMapper":
         return GenesMapper(self.space.width)
 
-    def expresser(self) -> Callable[[np.ndarray], Any]:
-        return self.function
+    def expresser(self) -> Any:
+        overridden = type(self).express is not Representation.express
+        return self.express if overridden else vars(self).get("_express")
 
     def express_all(self, genotypes: ArrayLike) -> list[Any]:
         # In 64 bits, so that the function's arithmetic does not overflow, and in a copy.
-        return list(map(self.function, self.space.validate(genotypes).astype(np.int64)))
+        return list(map(self.expresser(), self.space.validate(genotypes).astype(np.int64)))
 
 
 @part
@@ -90,6 +109,19 @@ class OwnSpace(GeneSpace):
         super().__init__(sizes, rate, mutation)
         self.mutate, self.metric = mutate, metric or "hamming"
         find_distance(self.metric)
+
+    @property
+    def has_rate(self) -> bool:
+        return self.mutate is None and super().has_rate
+
+    @property
+    def expected_changes(self) -> float:
+        """Of a user's mutation, this is estimated on a fixed sample."""
+        if self.mutate is None:
+            return super().expected_changes
+        stream = new_stream(0, "expected changes")
+        parents = random_genotypes(self, 2000, stream)
+        return float((mutants(self, parents, stream) != parents).sum(axis=1).mean())
 
     @property
     def distance_name(self) -> str:

@@ -1,5 +1,6 @@
 """The gene space: vectors of integers, where gene i has k_i values and mutates at rate q_i."""
 
+import copy
 import math
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -59,6 +60,16 @@ class GeneSpace:
     def expected_changes(self) -> float:
         """The mean number of genes that one mutation changes."""
         return float(self.rates.sum())
+
+    @property
+    def has_rate(self) -> bool:
+        return self.mutation != "point"
+
+    def scaled(self, factor: float) -> "GeneSpace | None":
+        twin = copy.copy(self)
+        twin.rates = self.rates * factor
+        limits = 1 - 1 / self.sizes if self.mutation == "redraw" else 1
+        return twin if np.all((twin.rates < limits) | (twin.rates == 0)) else None
 
     @property
     def distance_name(self) -> str:

@@ -4,6 +4,7 @@ A genotype's row holds the number of nodes, then their symbols in prefix order, 
 The root is at depth 0.
 """
 
+import copy
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -56,6 +57,16 @@ class TreeSpace:
     @property
     def width(self) -> int:
         return 1 + self.max_nodes
+
+    @property
+    def has_rate(self) -> bool:
+        return not self.mutation.startswith("point")
+
+    def scaled(self, factor: float) -> "TreeSpace | None":
+        twin = copy.copy(self)
+        twin.rate *= factor
+        vars(twin).pop("expected_changes", None)
+        return twin if twin.rate < 1 else None
 
     @cached_property
     def expected_changes(self) -> float:
