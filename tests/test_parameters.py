@@ -59,3 +59,5 @@ def test_a_notebook_is_clean_and_opened_by_hand_is_the_quick_profile(name):
     assert not any(cell.get("outputs") for cell in notebook.cells)
     assert read_parameters(files / "quick" / f"{name}.yaml", defaults) == defaults
     assert defaults["profile"] == "quick"
+    if name not in ("start", "your-representation", "explorer"):  # which store nothing
+        assert read_parameters(files / "full" / f"{name}.yaml", defaults).keys() == defaults.keys()

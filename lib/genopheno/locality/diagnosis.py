@@ -52,11 +52,11 @@ def _check_phenotypes(representation: Representation, genotypes: np.ndarray) -> 
     again = representation.express_all(genotypes[::-1])[::-1]
     for genotype, first, second in zip(genotypes, phenotypes, again, strict=True):
         if identity(first) != identity(second):
-            yield f"express gave {first!r} and then {second!r} for {genotype.tolist()}: it must not vary"
+            yield f"express varies: it gave {first!r} and then {second!r} for {genotype.tolist()}"
             return
     valid = [phenotype for phenotype in phenotypes if phenotype is not None]
     if len(valid) < _TRIED / 20:
-        yield f"express gave None, or invalid, for {_TRIED - len(valid)} of {_TRIED} genotypes: does it return?"
+        yield f"only {len(valid)} of {_TRIED} genotypes are valid: express gave None for the rest"
     elif len(set(map(identity, valid))) == 1:
         yield f"express gave {valid[0]!r} for every genotype: does it reuse one object?"
     else:

@@ -37,7 +37,7 @@ class LocalityReport(Exportable):
     samples: pd.DataFrame
     """A row a sample: pairs, pvalue, and the `MEASURES`. Constant distances give NaNs."""
     classes: pd.DataFrame
-    """A row for each sample and class [low, high) of genotype distance: pairs, statistic, pvalue."""
+    """A row a sample and class [low, high) of genotype distance: pairs, statistic, pvalue."""
     settings: dict[str, Any]
 
     @property

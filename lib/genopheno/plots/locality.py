@@ -74,7 +74,7 @@ def plot_by_alpha(table: pd.DataFrame) -> Figure:
 
 
 def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """Draw each representation's r, with its interval, against the changes that a mutation makes."""
+    """Draw each representation's r, with its interval, against the changes a mutation."""
     ax = axes_or_new(ax, figsize=(6.5, 4))
     for (name, rows), marker in zip(curves.groupby("representation", sort=False), cycle("osD^v")):
         label = f" {name}".replace("$", r"\$")  # matplotlib hides a leading _, and typesets $

@@ -51,9 +51,9 @@ class Encoding(Representation):
         genotype_distance: Metric = None,
         phenotype_distance: Metric = None,
     ) -> None:
-        given = {"genes": genes, "_express": express, "mutation_rate": mutation_rate}
-        given |= {"mutation": mutation, "mutate": mutate, "genotype_distance": genotype_distance}
-        given |= {"phenotype_distance": phenotype_distance}
+        given: dict[str, Any] = {"genes": genes, "_express": express, "mutate": mutate}
+        given |= {"mutation_rate": mutation_rate, "mutation": mutation}
+        given |= {"genotype_distance": genotype_distance, "phenotype_distance": phenotype_distance}
         vars(self).update({name: value for name, value in given.items() if value is not None})
         self.space  # noqa: B018 (refuse bad settings now)
 

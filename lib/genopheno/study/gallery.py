@@ -64,3 +64,13 @@ def write_index(project: Project, profile: str) -> None:
             lines += [f"**[{file.removesuffix('.csv')}]({data}/{file}).** {table['caption']}"]
     write_whole(project.data(profile) / "claims.csv", to_csv(claims))
     write_whole(project.figures(profile) / "README.md", ("\n\n".join(lines) + "\n").encode())
+
+
+def contents() -> str:
+    """Return a Markdown table of the notebooks that have stored results, for one beside them."""
+    lines = ["| Notebook | Subject | " + " | ".join(VERDICTS) + " |", "|:--|:--|--:|--:|--:|"]
+    for manifest in manifests(Project.find(), "full"):
+        name, verdicts = manifest["notebook"], [claim["verdict"] for claim in manifest["claims"]]
+        counts = " | ".join(str(verdicts.count(verdict)) for verdict in VERDICTS)
+        lines.append(f"| [{name}]({name}.ipynb) | {manifest['title']} | {counts} |")
+    return "\n".join(lines)

@@ -44,6 +44,7 @@ class Study:
             parameters.update(self._stored["parameters"])
         self._parameters = parameters
         self._made: dict[str, Any] = {"sweeps": {}, "tables": {}, "figures": {}, "listings": {}}
+        self._stage(".", "began", b"")
         plt.style.use(STYLE)
 
     def published(self, name: str) -> pd.DataFrame:

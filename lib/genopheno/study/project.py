@@ -30,11 +30,11 @@ class Project:
                 return cls(folder)
         raise StudyError(f"{Path.cwd()} has no papermill-params/: run `genopheno init`")
 
-    def notebooks(self) -> list[str]:
+    def notebooks(self, profile: str = "*") -> list[str]:
         """Return the names of the notebooks that have a file of parameters, in reading order."""
         ranks = {prefix: rank for rank, prefix in enumerate(_ORDER)}
         names = {path.stem for path in self.root.glob("notebooks/*.ipynb")}
-        names &= {path.stem for path in self.root.glob("papermill-params/*/*.yaml")}
+        names &= {path.stem for path in self.root.glob(f"papermill-params/{profile}/*.yaml")}
         return sorted(names, key=lambda name: (ranks.get(name.split("-")[0], len(ranks)), name))
 
     def data(self, profile: str) -> Path:

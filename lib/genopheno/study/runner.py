@@ -43,7 +43,7 @@ class Runner:
 
     def run(self, names: Sequence[str]) -> None:
         """Run the named notebooks, or all, once every one's parameters have been checked."""
-        known = self.project.notebooks()
+        known = self.project.notebooks(self.profile)
         names = [Path(name).name.removesuffix(".ipynb") for name in names] or known
         for name in names:
             if not (self.project.root / "notebooks" / f"{name}.ipynb").exists():
@@ -58,7 +58,7 @@ class Runner:
             (build := self.project.root / "build").mkdir(exist_ok=True)
             with tempfile.TemporaryDirectory(dir=build, prefix="staging-") as staging:
                 self._execute(name, parameters, Path(staging))
-                if self.task != "verify":
+                if self.task != "verify" and Path(staging, "made.json").exists():
                     self._publish(name, notebook, parameters, Path(staging))
                     write_index(self.project, self.profile)
             print(f"  done in {time.perf_counter() - start:.0f} s", flush=True)
@@ -127,7 +127,7 @@ class Runner:
             raise StudyError(
                 f"{name}'s kernel died: run again to resume (see {executed})"
             ) from None
-        if not (staging / "made.json").exists():
+        if (staging / "began").exists() and not (staging / "made.json").exists():
             raise StudyError(f"{name} did not reach study.finish(), so nothing was stored")
 
     def _publish(self, name: str, notebook: Any, parameters: dict[str, Any], staging: Path) -> None:
