@@ -45,6 +45,9 @@ _HOMES = {
     "Study": "study.notebook",
     "ncd": "metrics.ncd",
     "mantel": "stats.mantel",
+    "partial_mantel": "stats.mantel",
+    "mantel_by_class": "stats.mantel",
+    "mantel_correlogram": "stats.mantel",
 }
 __all__ = sorted(_HOMES)
 

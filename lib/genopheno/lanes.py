@@ -118,6 +118,102 @@ def total(_typing: Any, lanes: Any) -> Any:
     return lanes.dtype(lanes), generate
 
 
+@_primitive
+def widen(_typing: Any, lanes: Any) -> Any:
+    """Return float32 lanes as float64."""
+    wide = Lanes(types.float64, lanes.width)
+
+    def generate(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return builder.fpext(values[0], context.get_value_type(wide))
+
+    return wide(lanes), generate
+
+
+def _entries(context: Any, builder: Any, kind: Any, array: Any, first: Any, count: int) -> Any:
+    """Return `count` entries of an integer array from `flat[first]` on, as indices."""
+    data = builder.gep(context.make_array(kind)(context, builder, array).data, [first])
+    entries = (builder.load(builder.gep(data, [first.type(step)])) for step in range(count))
+    return [context.cast(builder, entry, kind.dtype, types.intp) for entry in entries]
+
+
+@_primitive
+def gather(_typing: Any, matrix: Any, table: Any, row: Any, column: Any, width: Any) -> Any:
+    """Return `matrix[table[row], table[column]]`, for a table with a constant `width` of columns."""
+    if not isinstance(width, types.IntegerLiteral) or not matrix.layout == table.layout == "C":
+        return None
+    lanes = Lanes(matrix.dtype, width.literal_value)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        def entries(argument: int) -> Any:
+            line = context.cast(builder, values[argument], signature.args[argument], types.intp)
+            first = builder.mul(line, line.type(lanes.width))
+            return _entries(context, builder, table, values[1], first, lanes.width)
+
+        array = context.make_array(matrix)(context, builder, values[0])
+        stride = builder.extract_value(array.shape, 1)
+        vector = ir.Constant(context.get_value_type(lanes), ir.Undefined)
+        for lane, (down, across) in enumerate(zip(entries(2), entries(3), strict=True)):
+            start = builder.gep(array.data, [builder.mul(down, stride)])
+            value = builder.load(builder.gep(start, [across]))
+            vector = builder.insert_element(vector, value, ir.IntType(32)(lane))
+        return vector
+
+    return lanes(matrix, table, row, column, width), generate
+
+
+@_primitive
+def load_rows(
+    _typing: Any, array: Any, index: Any, stride: Any, rows: Any, first: Any, width: Any
+) -> Any:
+    """Return a square tile: the lanes at `index + stride * row` for rows from `rows.flat[first]`."""
+    if not isinstance(width, types.IntegerLiteral) or not array.layout == rows.layout == "C":
+        return None
+    lanes = Lanes(array.dtype, width.literal_value)
+    tile = types.UniTuple(lanes, lanes.width)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector = context.get_value_type(lanes)
+        origin = _address(context, builder, signature, values, lanes)
+        origin = builder.bitcast(origin, vector.element.as_pointer())
+        loaded = []
+        for row in _entries(context, builder, rows, values[3], values[4], lanes.width):
+            address = builder.gep(origin, [builder.mul(row, values[2])])
+            loaded.append(builder.load(builder.bitcast(address, vector.as_pointer()), align=1))
+        return context.make_tuple(builder, tile, loaded)
+
+    return tile(array, index, types.intp, rows, types.intp, width), generate
+
+
+@_primitive
+def product_diagonal(_typing: Any, left: Any, right: Any) -> Any:
+    """Return the diagonal of the matrix product of two 8 × 8 tiles of floats."""
+    # Each stage of the transposition pairs rows a step apart, and is one instruction a row.
+    stages = [
+        (1, [0, 8, 1, 9, 4, 12, 5, 13], 2),
+        (2, [0, 1, 8, 9, 4, 5, 12, 13], 2),
+        (4, [0, 1, 2, 3, 8, 9, 10, 11], 4),
+    ]
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        rows, others = (cgutils.unpack_tuple(builder, tile) for tile in values)
+        for step, picks, shift in stages:
+            rows = [
+                builder.shuffle_vector(
+                    rows[row & ~step],
+                    rows[row | step],
+                    _indices([pick + shift * bool(row & step) for pick in picks]),
+                )
+                for row in range(8)
+            ]
+        columns = [rows[row] for row in (0, 2, 1, 3, 4, 6, 5, 7)]
+        terms = list(map(builder.fmul, columns, others))
+        while len(terms) > 1:
+            terms = list(map(builder.fadd, terms[::2], terms[1::2]))
+        return terms[0]
+
+    return (left.dtype(left, right), generate) if left == right and left.count == 8 else None
+
+
 def _float_function(name: str) -> Any:
     @_primitive
     def apply(_typing: Any, lanes: Any) -> Any:
