@@ -1,5 +1,7 @@
 """The loop's optional stages, watched through `observe` and checked against plain versions."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -179,3 +181,14 @@ def test_observing_changes_nothing_and_sees_the_last_generation():
 def test_bad_settings_are_named(settings, message):
     with pytest.raises((TypeError, ValueError), match=message):
         watch(**settings)
+
+
+def test_diversity_by_hand():
+    def measure(model, genotypes, fitness):
+        members = {"genotypes": np.array(genotypes), "fitness": np.array(fitness)}
+        return list(gp.diversity(SimpleNamespace(representation=model, **members)).values())
+
+    shifted = [[0, 1, 2, 0], [1, 2, 0, 1], [0, 1, 2, 0]]  # two edits apart, though no gene agrees
+    assert measure(gp.ActionString(4), shifted, [1, 4.5, 1]) == [3.5, 2 / 3, 2 / 3, 4 / 3]
+    trees = gp.TreeGP(["x", "1"], ["+"])
+    assert measure(trees, [trees.parse("x"), trees.parse("+x1")], [2, -np.inf]) == [0, 1, 1, 2]

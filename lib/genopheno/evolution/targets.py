@@ -2,16 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from genopheno.checks import number, one_of, whole
-from genopheno.compiled import inline, part, pointer
+from genopheno.compiled import part, pointer
 from genopheno.evolution.population import Population
-from genopheno.representations.base import Space
-from genopheno.representations.genes import GeneSpace
 from genopheno.representations.rows import copy_words
+from genopheno.representations.trees import TreeSpace
 from genopheno.runs import Stream, below, uniform
 
 CONTROLS = ("deterministic", "adaptive", "inherited", "self-adaptive")
@@ -24,7 +23,8 @@ class TargetedCrossover:
     """Of the children that a crossover could give, keep one whose count of `allele` is nearest T.
 
     T is the first parent's target. The children are those of every one-point cut, or else
-    `candidates` draws of the representation's own crossover. None of them is evaluated.
+    `candidates` draws of the representation's own crossover. None of them is evaluated. In a
+    tree, an allele is a symbol's number, and the genotype's length is `max_nodes`.
 
     `control` says where targets come from. `span` is two shares of the genotype's length.
 
@@ -67,11 +67,18 @@ class Targets(NamedTuple):
     printed: bool
     patience: float
     allele: int
+    is_tree: int
     candidates: int  # 0 for every cut
     generations: int
     states: np.ndarray  # a row a slot: TARGET, LAST_COST, STALLS and ADAPTED
     candidate: np.ndarray
     cuts: np.ndarray
+
+    def count(self, genotype: np.ndarray) -> int:
+        genes, count = pointer(genotype), 0
+        for gene in range(self.is_tree, 1 + genes[0] if self.is_tree else len(genotype)):
+            count += genes[gene] == self.allele
+        return count
 
     def found(self, slot: int, stream: Stream) -> None:
         """Give a target to an individual that has no parent."""
@@ -93,7 +100,7 @@ class Targets(NamedTuple):
             copy_words(rows[parent], rows[slot], self.cut(rows[parent], rows[mate], target, stream))
         for _ in range(self.candidates):
             operators.cross(rows[parent], rows[mate], self.candidate, stream)
-            miss = abs(_count(self.candidate, self.allele) - target) if self.candidates > 1 else 0.0
+            miss = abs(self.count(self.candidate) - target) if self.candidates > 1 else 0.0
             if miss < nearest:
                 nearest = miss
                 operators.copy(self.candidate, rows[slot])
@@ -101,7 +108,7 @@ class Targets(NamedTuple):
     def cut(self, head: np.ndarray, tail: np.ndarray, target: float, stream: Stream) -> int:
         """Return a cut whose child's count is nearest the target, drawn from all that are."""
         counts, allele = pointer(self.cuts), self.allele
-        count, fewest, most = _count(tail, allele), len(head), 0
+        count, fewest, most = self.count(tail), len(head), 0
         for gene in range(len(head) - 1):
             count += (pointer(head)[gene] == allele) - (pointer(tail)[gene] == allele)
             counts[gene], fewest, most = count, min(fewest, count), max(most, count)
@@ -119,7 +126,7 @@ class Targets(NamedTuple):
             return
         shared = self.first + (self.last - self.first) * generation / max(1, self.generations)
         if self.control == ADAPTIVE:
-            shared = _count(population.genotypes[best], self.allele)
+            shared = self.count(population.genotypes[best])
         for i in range(population.scheme.members):
             slot = population.slots[i]
             state, cost = self.states[slot], population.costs[slot]
@@ -130,7 +137,7 @@ class Targets(NamedTuple):
             state[LAST_COST], state[ADAPTED] = cost, 0
             if state[STALLS]:
                 genotype, old = population.genotypes[slot], max(1.0, state[TARGET])
-                step = (2 * uniform(stream) - 1) * _count(genotype, self.allele) / old
+                step = (2 * uniform(stream) - 1) * self.count(genotype) / old
                 new = min(max(1.0, old + step), len(genotype))
                 stalls = state[STALLS]
                 urge = old / new / stalls if self.printed else stalls * max(old / new, new / old)
@@ -138,30 +145,22 @@ class Targets(NamedTuple):
                     state[TARGET], state[ADAPTED] = new, 1
 
 
-@inline
-def _count(genotype: np.ndarray, allele: int) -> int:
-    count = 0
-    for gene in range(len(genotype)):
-        count += pointer(genotype)[gene] == allele
-    return count
-
-
 def new_targets(
-    space: Space, slots: int, crossover: TargetedCrossover | None, generations: int
+    space: Any, slots: int, crossover: TargetedCrossover | None, generations: int
 ) -> Targets:
     """Return the compiled form of a crossover. An ordinary one is a choice of one candidate."""
-    if crossover is not None:
-        if not isinstance(space, GeneSpace):
-            raise TypeError("TargetedCrossover counts an allele, so it needs a vector of genes")
-        whole("allele", crossover.allele, 0, space.sizes.max() - 1)
-    aim = crossover or TargetedCrossover(candidates=1)
+    aim, is_tree = crossover or TargetedCrossover(candidates=1), isinstance(space, TreeSpace)
+    whole("allele", aim.allele, 0, len(space.arities) - 1 if is_tree else space.sizes.max() - 1)
+    if is_tree and not aim.candidates:
+        raise ValueError("a tree has no one-point cuts: give TargetedCrossover some candidates")
     return Targets(
         CONTROLS.index(aim.control) if crossover else UNTARGETED,
-        float(aim.span[0] * space.width),
-        float(aim.span[1] * space.width),
+        float(aim.span[0] * (space.width - is_tree)),
+        float(aim.span[1] * (space.width - is_tree)),
         aim.trigger == "printed",
         float(aim.patience),
         int(aim.allele),
+        int(is_tree),
         int(aim.candidates or 0),
         generations,
         np.zeros((slots, 4)),

@@ -1,0 +1,185 @@
+"""Tartarus as a problem: a set of boards, a number of moves and a score."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from numbers import Number
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.checks import one_of, whole
+from genopheno.compiled import kernel
+from genopheno.problems.base import Objective
+from genopheno.problems.tartarus import rules
+from genopheno.problems.tartarus.board import Board
+from genopheno.problems.tartarus.boards import every_board, given_boards, random_boards
+from genopheno.problems.tartarus.machines import TESTS, new_machine_evaluator, new_tree_evaluator
+from genopheno.problems.tartarus.strings import new_string_evaluator, slice_boards
+from genopheno.problems.tartarus.world import Controller, Sensors, play, views
+from genopheno.representations.actions import ACTIONS, ActionString, read_actions
+from genopheno.representations.base import Representation
+from genopheno.representations.machines import StateMachine
+from genopheno.representations.programs import ProgramRepresentation
+from genopheno.runs import new_stream
+
+MOST_SQUARES = 100_000_000
+"""The most squares, over all boards."""
+
+
+class Tartarus(Objective):
+    """Push blocks to the walls. Fitness is the mean score over a fixed set of boards.
+
+    `boards` is how many to draw at random, or a list of them, or at size 6 "all" 297,040, or the
+    74,760 whose layouts differ "up to rotation". `blocks` and `moves` default to the size's
+    baselines. Random boards have no 2 x 2 cluster, unless `clusters` allows it. `scoring` is
+    "state value" (Eq. 4.8, from 0 to 6), "edge" (blocks at an edge) or "teller" (corners count 2).
+
+    It evaluates an `ActionString`; a `StateMachine` with 256 inputs, or 416 to tell walls from
+    blocks; and a decision tree, such as `TreeGP(Tartarus.TERMINALS, Tartarus.FUNCTIONS)`.
+    """
+
+    maximise = True
+    TERMINALS = tuple(ACTIONS)
+    FUNCTIONS = tuple((test, 2) for test in TESTS)
+    """`if-k` takes its first branch if sensor k reads a block or a wall."""
+
+    def __init__(
+        self,
+        size: int | None = None,
+        boards: int | str | Sequence[Board] = 1000,
+        seed: int | None = None,
+        *,
+        blocks: int | None = None,
+        moves: int | None = None,
+        scoring: str = "state value",
+        clusters: bool = False,
+    ) -> None:
+        if isinstance(boards, str):
+            self.boards = every_board(one_of("boards", boards, ["all", "up to rotation"]) != "all")
+            if clusters:
+                raise ValueError(f"boards={boards!r} has no clusters: give a number of boards")
+        elif isinstance(boards, Number):
+            n = whole("size", 6 if size is None else size, rules.SMALLEST, rules.LARGEST)
+            each = rules.baseline_blocks(n) if blocks is None else blocks
+            each = whole("blocks", each, 1, (n - 2) ** 2 - 1)
+            count = whole("boards", boards, 1, MOST_SQUARES // n**2)
+            self.boards = random_boards(n, each, count, clusters, new_stream(seed, "tartarus"))
+        else:
+            self.boards = given_boards([boards] if isinstance(boards, Board) else boards)  # type: ignore[arg-type]
+        self.size, self.blocks = self.boards.size, self.boards.blocks
+        if size not in (None, self.size) or blocks not in (None, self.blocks):
+            raise ValueError(
+                f"those boards have size {self.size} and {self.blocks} blocks: "
+                "leave out size and blocks, or give a number of boards"
+            )
+        moves = rules.baseline_moves(self.size) if moves is None else moves
+        self.moves, self.scoring = whole("moves", moves, 1, 1_000_000), scoring
+        self._rule = rules.new_scoring(scoring, self.size, self.blocks)
+        # No controller can tell a board from its rotations, so a quarter have the same mean.
+        is_all = isinstance(boards, str) and boards == "all"
+        self._distinct = self.boards[::4] if is_all else self.boards
+
+    def difficulty(self, board: int = 0) -> float:
+        """Return Eq. 4.7 for one of the boards, whose immovable blocks count against it."""
+        immovable = len(self.boards[board].immovable)
+        return rules.difficulty(self.size, self.moves, self.blocks, immovable)
+
+    def evaluator(self, representation: Representation) -> Any:
+        boards, rule = self._distinct, self._rule
+        if isinstance(representation, ActionString):
+            length = whole("the number of actions", representation.length, 1, self.moves)
+            return new_string_evaluator(boards, self._sliced, rule, length)
+        if isinstance(representation, StateMachine):
+            whole("the machine's outputs", representation.outputs, 1, len(ACTIONS))
+            return new_machine_evaluator(boards, rule, self.moves, representation.inputs)
+        if isinstance(representation, ProgramRepresentation):
+            machine = new_machine_evaluator(boards, rule, self.moves, 256)
+            return new_tree_evaluator(machine, representation)
+        raise TypeError(
+            "Tartarus evaluates an ActionString, a StateMachine or a decision tree: for another "
+            "representation whose phenotypes are controllers, use Problem(tartarus.score)"
+        )
+
+    @cached_property
+    def _sliced(self) -> np.ndarray:
+        return slice_boards(self._distinct)
+
+    def score(self, controller: str | Controller) -> float:
+        """Return the mean score of a text of actions, such as "FFLR", or of a Python function.
+
+        The function gets the eight sensors, clockwise from straight ahead, as 0 (empty), 1 (block)
+        or 2 (wall), and returns "F", "L" or "R". If it has a method `reset`, each board calls it.
+        """
+        if isinstance(controller, str) and controller:
+            strings = ActionString(len(controller))
+            return float(self.evaluate(strings, read_actions(controller))[0])
+        return self._rule.mean(sum(self._points(self._distinct, controller)), len(self._distinct))
+
+    def scores(self, controller: str | Controller) -> np.ndarray:
+        """Return the score on each board."""
+        return self._rule.mean(np.fromiter(self._points(self.boards, controller), int), 1)
+
+    def run(self, controller: str | Controller, board: int = 0) -> list[Board]:
+        """Return one of the boards as it starts, and after each move."""
+        start = self.boards[board]
+        grid, square, heading = start.to_grid()
+        marks = grid.tolist()
+        poses = play(self.size, marks, square, heading, *self._player(controller))
+        return [start, *(Board.from_grid(self.size, marks, *pose) for pose in poses)]
+
+    def controller(self, representation: Representation, genotype: ArrayLike) -> str | Controller:
+        """Return a genotype as a controller for `score`, `scores` and `run`."""
+        evaluator, (genes,) = (
+            self.evaluator(representation),
+            representation.space.validate(genotype),
+        )
+        if isinstance(representation, ActionString):
+            return representation.express(genes)
+        if isinstance(representation, StateMachine):
+            return _Machine(representation.express(genes), representation.inputs)
+        phenotype = np.zeros(representation.phenotype_width, np.int32)
+        _tabulate(evaluator, representation.mapper(), genes, phenotype)
+        return _Machine([(action, 0) for action in evaluator.table.tolist()], 256)
+
+    def _player(self, controller: str | Controller) -> tuple[Controller, int]:
+        if isinstance(controller, str):
+            whole("the number of actions", len(controller), 0, self.moves)
+            script = [(gene, i + 1) for i, gene in enumerate(read_actions(controller).tolist())]
+            return _Machine(script, 1), len(script)
+        if not callable(controller):
+            raise TypeError(
+                f"a controller is a text such as 'FFLR' or a function, not {controller!r}"
+            )
+        return controller, self.moves
+
+    def _points(self, boards: Any, controller: str | Controller) -> Iterator[int]:
+        player = self._player(controller)
+        for grid, square, heading in zip(
+            boards.grids, boards.squares, boards.headings, strict=True
+        ):
+            marks = grid.tolist()
+            deque(play(self.size, marks, int(square), int(heading), *player), maxlen=0)
+            yield int(self._rule.points @ marks)
+
+
+class _Machine:
+    """A table of (action, next state) as a Python controller. With one input it is blind."""
+
+    def __init__(self, transitions: Sequence[tuple[int, int]], inputs: int) -> None:
+        self.transitions, self.inputs, self.state = transitions, inputs, 0
+        self.views = views(inputs) if inputs > 1 else dict.fromkeys(views(256), 0)
+
+    def reset(self) -> None:
+        self.state = 0
+
+    def __call__(self, sensors: Sensors) -> str:
+        action, self.state = self.transitions[self.state * self.inputs + self.views[sensors]]
+        return ACTIONS[action]
+
+
+@kernel
+def _tabulate(evaluator: Any, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> None:
+    mapper.express(genotype, phenotype)
+    evaluator.tabulate(mapper.program(phenotype))

@@ -1,0 +1,87 @@
+"""The benchmark's numbers: baselines, difficulty and scores (Griffiths 2019, §4.1)."""
+
+import math
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from genopheno.checks import number, one_of, whole
+from genopheno.compiled import part, pointer
+
+SMALLEST, LARGEST = 6, 32
+SCORINGS = ("state value", "edge", "teller")
+
+
+def baseline_blocks(size: int) -> int:
+    """Return the usual number of blocks (Eq. 4.5, to the nearest integer)."""
+    n = whole("size", size, SMALLEST, LARGEST)
+    return round((n - 1) ** 2 * (1 / 3 - (n - 1) / (9 * n)))
+
+
+def baseline_moves(size: int) -> int:
+    """Return the usual number of moves (Eq. 4.6)."""
+    return round(20 * whole("size", size, SMALLEST, LARGEST) ** 2 / 9)
+
+
+def difficulty(size: int, moves: int, blocks: int, immovable: int = 0) -> float:
+    """Return Eq. 4.7: 1 at the baselines, more if harder, and infinite if no block can move."""
+    whole("moves", moves, 1)
+    if whole("immovable", immovable, 0, whole("blocks", blocks, 1)) == blocks:
+        return math.inf
+    return baseline_moves(size) / (2 * moves) + (baseline_blocks(size) / 2 + immovable) / blocks
+
+
+def sample_bound(hypotheses: int, error: float = 0.1, confidence: float = 0.95) -> int:
+    """Return Eq. 4.1: on so many boards, a consistent hypothesis is within `error` of the truth."""
+    for name, value in {"error": error, "confidence": confidence}.items():
+        if not 0 < number(name, value) < 1:
+            raise ValueError(f"{name} must be between 0 and 1, not {value}")
+    if not isinstance(hypotheses, int) or hypotheses < 1:  # it may be far too large for a float
+        raise ValueError(f"hypotheses must be a whole number from 1 up, not {hypotheses!r}")
+    return math.ceil((math.log(hypotheses) - math.log1p(-confidence)) / -math.log1p(-error))
+
+
+@part
+class Scoring(NamedTuple):
+    """A board scores (`base` + the points of its blocks' squares) / `scale`.
+
+    All are whole numbers, so a mean over boards is the same whichever simulator adds it up.
+    """
+
+    points: np.ndarray  # by square, walls included
+    base: int
+    scale: int
+    most: int  # the points of the best squares, one for each block
+
+    def tally(self, grid: np.ndarray) -> int:
+        """In a kernel, return a grid's points."""
+        points = 0
+        for square in range(len(grid)):
+            points += pointer(self.points)[square] * pointer(grid)[square]
+        return points
+
+    def mean(self, points: Any, boards: int) -> Any:
+        """Return the mean score of boards that have so many points between them."""
+        return (self.base * boards + points) / (self.scale * boards)
+
+
+@cache
+def new_scoring(name: str, size: int, blocks: int) -> Scoring:
+    """Return one of the three scores.
+
+    "state value" is Eq. 4.8, 6 (1 - d / D), where d sums the blocks' distances from an edge and D
+    is the most that it could be. "edge" counts the blocks at an edge. "teller" counts the walls
+    that they touch, which is two in a corner.
+    """
+    along = np.minimum(np.arange(size), np.arange(size)[::-1])
+    distance, base, scale = np.minimum.outer(along, along), 0, 1
+    if one_of("scoring", name, SCORINGS) == "state value":
+        scale = int(np.sort(distance, axis=None)[-blocks:].sum())
+        points, base = -6 * distance, 6 * scale
+    else:
+        points = (
+            1 * (distance == 0) if name == "edge" else np.add.outer(along == 0, 1 * (along == 0))
+        )
+    most = int(np.sort(points, axis=None)[-blocks:].sum())
+    return Scoring(np.pad(points, 1).ravel().astype(np.int32), base, scale, most)

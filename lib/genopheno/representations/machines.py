@@ -1,0 +1,63 @@
+"""Finite-state machines: controllers with a memory of as many states as one cares to give them."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from genopheno.checks import whole
+from genopheno.compiled import part, pointer
+from genopheno.representations.base import Representation
+from genopheno.representations.genes import GeneSpace
+
+OUTPUT_BITS = 8
+MOST_TRANSITIONS = 2**22
+
+
+class StateMachine(Representation):
+    """A Mealy machine, which starts in state 0.
+
+    For each state in turn, and each input, two genes give the output and then the next state. The
+    phenotype is the tuple of those pairs. By default a mutation changes four genes, on average.
+    """
+
+    phenotype_distance = "hamming"
+    space: GeneSpace
+
+    def __init__(
+        self,
+        states: int,
+        inputs: int,
+        outputs: int = 3,
+        mutation_rate: float | None = None,
+        mutation: str = "uniform",
+    ) -> None:
+        self.states, self.inputs = whole("states", states, 1), whole("inputs", inputs, 1)
+        self.outputs = whole("outputs", outputs, 1, 2**OUTPUT_BITS)
+        transitions = whole("states * inputs", self.states * self.inputs, 1, MOST_TRANSITIONS)
+        sizes = np.tile([self.outputs, self.states], transitions)
+        rate = 4 / max(4, int(np.sum(sizes > 1))) if mutation_rate is None else mutation_rate
+        self.space = GeneSpace(sizes, rate, mutation)
+        self.phenotype_width = 1 + transitions
+
+    def mapper(self) -> "MachineMapper":
+        return MachineMapper(self.states, self.inputs)
+
+    def expresser(self) -> Callable[[np.ndarray], Any]:
+        return lambda genes: tuple(zip(genes[::2].tolist(), genes[1::2].tolist(), strict=True))
+
+
+@part
+class MachineMapper(NamedTuple):
+    states: int
+    inputs: int
+
+    def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
+        genes, table = pointer(genotype), self.table(phenotype)
+        phenotype[0] = 1 + self.states * self.inputs
+        for i in range(self.states * self.inputs):
+            table[i] = genes[2 * i + 1] * self.inputs << OUTPUT_BITS | genes[2 * i]
+
+    def table(self, phenotype: np.ndarray) -> Any:
+        """Return a pointer to the transitions: where the next state's start, over the output."""
+        return pointer(phenotype[1:])
