@@ -138,7 +138,7 @@ def _entries(context: Any, builder: Any, kind: Any, array: Any, first: Any, coun
 
 @_primitive
 def gather(_typing: Any, matrix: Any, table: Any, row: Any, column: Any, width: Any) -> Any:
-    """Return `matrix[table[row], table[column]]`, for a table with a constant `width` of columns."""
+    """Return `matrix[table[row], table[column]]`, for a table of a constant `width`."""
     if not isinstance(width, types.IntegerLiteral) or not matrix.layout == table.layout == "C":
         return None
     lanes = Lanes(matrix.dtype, width.literal_value)
@@ -165,7 +165,7 @@ def gather(_typing: Any, matrix: Any, table: Any, row: Any, column: Any, width: 
 def load_rows(
     _typing: Any, array: Any, index: Any, stride: Any, rows: Any, first: Any, width: Any
 ) -> Any:
-    """Return a square tile: the lanes at `index + stride * row` for rows from `rows.flat[first]`."""
+    """Return a square tile: the lanes at `index + stride * row` for rows from `rows[first]`."""
     if not isinstance(width, types.IntegerLiteral) or not array.layout == rows.layout == "C":
         return None
     lanes = Lanes(array.dtype, width.literal_value)

@@ -45,7 +45,7 @@ def _check_phenotypes(representation: Representation, genotypes: np.ndarray) -> 
     phenotypes = []
     for genotype in genotypes:
         try:
-            phenotypes.append(representation.express(genotype))
+            phenotypes.append(*representation.express_all(genotype))
         except Exception as error:
             yield f"express raised {type(error).__name__}: {error}, on {genotype.tolist()}"
             return

@@ -34,7 +34,7 @@ def standardise(values: np.ndarray) -> np.ndarray:
 
 
 def rank(values: np.ndarray) -> np.ndarray:
-    """Replace values by ranks, as `scipy.stats.rankdata` gives them but in a fifth of the memory."""
+    """Replace values by ranks, as `scipy.stats.rankdata` gives them, in a fifth of the memory."""
     _share_ranks(values, values.argsort())
     return values
 

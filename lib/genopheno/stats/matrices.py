@@ -20,7 +20,7 @@ _BAND = 64  # rows checked at a time, so that their mirror image stays in cache
 
 
 @inline
-def pair(first: int, second: int, items: int) -> int:
+def pair(first: Any, second: Any, items: int) -> int:
     """Return the place of two different items' distance in a condensed matrix."""
     low, high = min(first, second), max(first, second)
     return (low * (2 * items - low - 3) >> 1) + high - 1
@@ -144,7 +144,7 @@ def _alignment(labels: dict[str, tuple[list[str], list[str]]]) -> dict[str, list
     """Return the rows and columns to take, for each matrix that is out of the first one's order."""
     labelled = {name: axes for name, axes in labels.items() if axes[0]}
     orders = {}
-    first, wanted = "", []
+    first, wanted = "", list[str]()
     for name, axes in labelled.items():
         if not wanted or (set(axes[0]) != set(wanted) and _are_positions(wanted)):
             first, wanted = name, axes[0]
