@@ -18,6 +18,8 @@ _HOMES = {
     "WeightedIntegers": "representations.weighted",
     "Largest": "problems.base",
     "Problem": "problems.base",
+    "SantaFe": "problems.santa_fe",
+    "Lawnmower": "problems.lawnmower",
     "Regression": "problems.regression",
     "Board": "problems.tartarus.board",
     "StateMachine": "representations.machines",

@@ -26,7 +26,13 @@ class Objective:
     def evaluate(self, representation: Representation, genotypes: ArrayLike) -> np.ndarray:
         """Return the fitness of each genotype. An invalid one gets the worst: an infinity."""
         rows = representation.space.validate(genotypes)
-        mapper, evaluator = representation.mapper(), self.evaluator(representation)
+        return self.evaluate_with(self.evaluator(representation), representation, rows)
+
+    def evaluate_with(
+        self, evaluator: Any, representation: Representation, rows: np.ndarray
+    ) -> np.ndarray:
+        """Return the fitness of each of a matrix of legal genotypes, by a given evaluator."""
+        mapper = representation.mapper()
         phenotype = np.zeros(representation.phenotype_width, np.int32)
         worst = -np.inf if self.maximise else np.inf
         fitness, done, amounts = np.empty(len(rows)), 0, slices(64)

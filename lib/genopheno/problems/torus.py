@@ -1,0 +1,236 @@
+"""Route finding on a torus, where an agent eats whatever is on each square that it enters."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.checks import suggest, whole
+from genopheno.compiled import inline, part, pointer
+from genopheno.problems.base import Objective
+from genopheno.representations.actions import FORWARD, LEFT, RIGHT, ActionString, read_actions
+from genopheno.representations.base import Representation
+from genopheno.representations.programs import Primitives, Program, ProgramRepresentation
+from genopheno.representations.rows import copy_words
+
+MOST_MOVES = 1_000_000
+MOST_STEPS = 2**27
+TERMINALS = {"move": FORWARD, "left": LEFT, "right": RIGHT, "F": FORWARD, "L": LEFT, "R": RIGHT}
+SENSOR = "if-food-ahead"
+TEST, UNREAD = 3, 4
+
+
+class Foraging(Objective):
+    """An agent starts at row 0 and column 0 of `food`, facing east, and has `moves` actions.
+
+    A string of actions is followed once. A program is run over and over: its terminals are actions,
+    `progn2`, `progn3` and so on run their arguments in order, and `if-food-ahead` costs no action.
+    Fitness is the food eaten if it is maximised, and else the food left.
+    """
+
+    terminals = ("move", "left", "right")
+    functions: tuple[tuple[str, int], ...]
+
+    def __init__(self, food: np.ndarray, moves: int) -> None:
+        self.food, self.moves = food, whole("moves", moves, 1, MOST_MOVES)
+        self.target = float(food.sum() * self.maximise)
+
+    def score(self, actions: str) -> float:
+        """Return the fitness of a text of actions, such as "FFLR"."""
+        genes = read_actions(actions or "L")
+        return float(self.evaluate(ActionString(len(genes)), genes)[0])
+
+    def route(self, representation: Representation, genotype: ArrayLike) -> np.ndarray:
+        """Return the agent's row, column and heading at the start and after each action.
+
+        Headings count clockwise from east. The route ends when the moves or the food run out.
+        """
+        evaluator = self.evaluator(representation, np.full(1 + self.moves, -1, np.int32))
+        evaluator.torus.states[0] = 0
+        (row,) = representation.space.validate(genotype)
+        self.evaluate_with(evaluator, representation, row[None])
+        states = evaluator.torus.states[evaluator.torus.states >= 0]
+        return np.column_stack(np.unravel_index(states, (*self.food.shape, 4)))
+
+    def evaluator(self, representation: Representation, states: np.ndarray | None = None) -> Any:
+        laid = np.append(self.food, np.zeros(-self.food.size % 8)).astype(np.uint8)
+        torus = Torus(
+            _successors(*self.food.shape),
+            laid.view(np.int64),
+            laid.copy(),
+            int(laid.sum()),
+            self.moves,
+            self.maximise,
+            np.zeros(0, np.int32) if states is None else states,
+        )
+        if isinstance(representation, ActionString):
+            return StringForager(torus)
+        if not isinstance(representation, ProgramRepresentation) or representation.outputs != 1:
+            raise TypeError(
+                f"{type(self).__name__} needs an ActionString, or programs with one output such as "
+                "TreeGP's; for any other text of actions use Problem(fitness=problem.score)"
+            )
+        primitives, instructions = representation.primitives, representation.most_instructions
+        codes = np.append(_actions(primitives), UNREAD + np.arange(instructions))
+        most = 1 + self.moves * instructions * len(primitives.slots)
+        if most > MOST_STEPS:
+            raise ValueError(
+                f"{self.moves:,} moves of {instructions:,} instructions are too many: use programs "
+                f"of at most {instructions * MOST_STEPS // most:,} nodes, or fewer moves"
+            )
+        return ProgramForager(
+            torus,
+            codes,
+            _sequence_lengths(primitives),
+            np.empty(2 * most, np.int32),
+            np.zeros(4 * self.food.size + 1, np.int64),
+        )
+
+
+def _successors(rows: int, columns: int) -> np.ndarray:
+    """Return the state that follows each state and action, at 4 * state + action."""
+    shape = rows, columns, 4
+    row, column, heading = np.indices(shape)
+    down, across = np.array([[0, 1, 0, -1], [1, 0, -1, 0]])[:, heading]
+    table = np.zeros((*shape, 4), np.int32)
+    for action, state in [
+        (FORWARD, (row + down, column + across, heading)),
+        (LEFT, (row, column, heading - 1)),
+        (RIGHT, (row, column, heading + 1)),
+    ]:
+        table[..., action] = np.ravel_multi_index(state, shape, mode="wrap")
+    return table.ravel()
+
+
+def _actions(primitives: Primitives) -> list[int]:
+    for name in primitives.terminals:
+        if name not in TERMINALS:
+            raise ValueError(f"the terminal {name!r} is not an action: {suggest(name, TERMINALS)}")
+    return [TERMINALS[name] for name in primitives.terminals]
+
+
+def _sequence_lengths(primitives: Primitives) -> np.ndarray:
+    """Return how many arguments each function runs in order, which is none for the sensor."""
+    functions = list(zip(primitives.functions, primitives.arities, strict=True))
+    for name, arity in functions:
+        if not arity or (name, arity) not in [(SENSOR, 2), (f"progn{arity}", arity)]:
+            raise ValueError(
+                f"the function {(name, arity)} does not steer an agent: "
+                f"use {(SENSOR, 2)}, ('progn2', 2), ('progn3', 3) and so on"
+            )
+    return np.array([arity * (name != SENSOR) for name, arity in functions])
+
+
+@part
+class Torus(NamedTuple):
+    """The agent's state is 4 * square + heading."""
+
+    successors: np.ndarray
+    laid: np.ndarray  # the food, eight squares to a word
+    food: np.ndarray
+    total: int
+    moves: int
+    counts_eaten: bool
+    states: np.ndarray  # the route; empty unless asked for
+
+    def reset(self) -> None:
+        copy_words(self.laid, self.food.view(np.int64), len(self.laid))
+
+    def after(self, state: int, action: int) -> int:
+        return pointer(self.successors)[4 * state + action]
+
+    def eat(self, state: int, move: int) -> int:
+        """Arrive in a state by a numbered move, and return the food eaten."""
+        if len(self.states):
+            self.states[move] = state
+        found = pointer(self.food)[state >> 2]
+        pointer(self.food)[state >> 2] = 0
+        return np.int64(found)  # type: ignore[return-value]
+
+    def fitness(self, eaten: int) -> float:
+        return float(eaten if self.counts_eaten else self.total - eaten)
+
+
+@part
+class StringForager(NamedTuple):
+    torus: Torus
+
+    def fitness(
+        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
+    ) -> float:
+        torus, actions = self.torus, mapper.actions(phenotype)
+        torus.reset()
+        state, eaten = 0, 0
+        for move in range(min(torus.moves, mapper.length)):
+            state = torus.after(state, actions[move])
+            eaten += torus.eat(state, move + 1)
+            if eaten == torus.total:
+                break
+        return torus.fitness(eaten)
+
+    def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
+        return True
+
+
+@part
+class ProgramForager(NamedTuple):
+    torus: Torus
+    codes: np.ndarray  # by register: its action, or UNREAD plus its instruction
+    lengths: np.ndarray  # by function
+    steps: np.ndarray  # pairs of a code and the step to take next
+    seen: np.ndarray  # by state, the last fast in which a pass ended there; then the count of fasts
+
+    def fitness(
+        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
+    ) -> float:
+        """Run the program again and again, until the moves or the food run out.
+
+        The program is unfolded into a flow chart only as far as the agent reaches, so no stack is
+        needed, and a graph's shared nodes cannot blow up. Once two passes end in the same state
+        with nothing eaten between them, nothing more ever will be.
+        """
+        if not phenotype[0]:
+            return math.nan
+        torus, program = self.torus, mapper.program(phenotype)
+        steps, seen = pointer(self.steps), pointer(self.seen)
+        torus.reset()
+        step, state, move, eaten, fast = 0, 0, 0, 0, self.seen[-1] + 1
+        used = _add_step(steps, 0, self.codes[program.output(0)], 0)
+        while move < torus.moves and eaten < torus.total:
+            code = steps[step]
+            if code < TEST:
+                state, move, step = torus.after(state, code), move + 1, steps[step + 1]
+                eaten += torus.eat(state, move)
+                if step == 0 and not len(torus.states):
+                    if seen[state] == fast + eaten:
+                        break
+                    seen[state] = fast + eaten
+            elif code == TEST:
+                step = steps[step + 1] + 2 * pointer(torus.food)[torus.after(state, FORWARD) >> 2]
+            else:
+                used = self.unfold(program, code - UNREAD, step, used)
+        self.seen[-1] = fast + eaten
+        return torus.fitness(eaten)
+
+    def unfold(self, program: Program, instruction: int, step: int, used: int) -> int:
+        """Replace a step by its instruction's arguments, and return the words now in use."""
+        steps, codes = pointer(self.steps), pointer(self.codes)
+        length, then = pointer(self.lengths)[program.function(instruction)], steps[step + 1]
+        if length == 0:
+            _add_step(steps, step, TEST, used)
+            used = _add_step(steps, used, codes[program.operand(instruction, 1)], then)
+            return _add_step(steps, used, codes[program.operand(instruction, 0)], then)
+        for k in range(length - 1, 0, -1):
+            then, used = used, _add_step(steps, used, codes[program.operand(instruction, k)], then)
+        _add_step(steps, step, codes[program.operand(instruction, 0)], then)
+        return used
+
+    def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
+        return True
+
+
+@inline
+def _add_step(steps: Any, at: int, code: int, then: int) -> int:
+    steps[at], steps[at + 1] = code, then
+    return at + 2
