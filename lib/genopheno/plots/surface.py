@@ -1,0 +1,49 @@
+"""Response surfaces: a result over two parameters, in relief and as a map."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+
+def plot_surface(
+    figure: Any, table: pd.DataFrame, labels: dict[str, str], title: str = "", **view: float
+) -> Any:
+    """Fill a figure or subfigure with a surface and its contours, and return the contours' axes.
+
+    `labels` names three columns, x, y and the response, and gives each its label. The columns
+    `low` and `high` are the response's 95% interval. `view` is the elev and azim.
+    """
+    (x, x_label), (y, y_label), (z, z_label) = labels.items()
+    grid = table.pivot(index=y, columns=x, values=z)
+    xs, ys, heights = *np.meshgrid(grid.columns, grid.index), grid.to_numpy()
+    low, high = heights.min(), heights.max()
+    levels = MaxNLocator(9).tick_values(low, high if high > low else low + 1)
+    colours = {"cmap": "viridis", "vmin": levels[0], "vmax": levels[-1]}
+
+    relief = figure.add_subplot(1, 2, 1, projection="3d")
+    relief.plot_surface(xs, ys, heights, edgecolor="white", linewidth=0.25, **colours)
+    relief.set(xlabel=x_label, ylabel=y_label, zlim=(levels[0], levels[-1]))
+    relief.set_zlabel(z_label, labelpad=6)
+    relief.set_box_aspect((4, 4, 3), zoom=0.88)
+    relief.view_init(**({"elev": 25, "azim": -130} | view))
+    relief.locator_params(nbins=4)
+    relief.tick_params(labelsize=8, pad=1)
+
+    flat = figure.add_subplot(1, 2, 2)
+    filled = flat.contourf(xs, ys, heights, levels, **colours)
+    if high > low:
+        lines = flat.contour(xs, ys, heights, levels, colors="white", linewidths=0.5)
+        ink = ["white" if level < np.mean(levels) else "black" for level in lines.levels]
+        flat.clabel(lines, fontsize=7.5, fmt="%g", colors=ink)
+    flat.plot(xs.ravel(), ys.ravel(), ".", color="0.15", markersize=1.5, clip_on=False)
+    flat.set(xlabel=x_label, ylabel=y_label, title=title)
+    typical, widest = ((table["high"] - table["low"]) / 2).quantile([0.5, 1])
+    flat.set_title(f"95%: ±{_round(typical)}, at most ±{_round(widest)}", loc="right", size=8)
+    figure.colorbar(filled, ax=flat, label=z_label)
+    return flat
+
+
+def _round(number: float) -> str:
+    return f"{float(f'{number:.2g}'):g}"

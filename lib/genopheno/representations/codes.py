@@ -1,0 +1,174 @@
+"""Bit strings that encode integers, and their locality (Seaton 2013, §6.5.1 and §6.6.1)."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from genopheno.checks import number, one_of, whole
+from genopheno.compiled import count_ones, inline, kernel, part, pointer
+from genopheno.representations.base import Representation
+from genopheno.representations.genes import GeneSpace
+from genopheno.runs import Stream, below, derive_seed, new_stream, slices
+
+MOST_BITS = 20
+
+
+class Code(Representation):
+    """A genotype of `dimensions` words, whose phenotype is the tuple of the integers they encode.
+
+    `words[p]` is the word that encodes p, read as a binary number with its first bit highest.
+    """
+
+    phenotype_distance = "euclidean"
+    space: GeneSpace
+
+    def __init__(
+        self,
+        words: ArrayLike,
+        dimensions: int = 2,
+        mutation_rate: ArrayLike = 0.1,
+        mutation: str = "uniform",
+    ) -> None:
+        self.words = _checked(words)
+        self.bits = len(self.words).bit_length() - 1
+        self.dimensions = whole("dimensions", dimensions, 1, 10_000)
+        self.space = GeneSpace([2] * (self.bits * dimensions), mutation_rate, mutation)
+        self.phenotype_width = 1 + dimensions
+        self._values = np.empty_like(self.words)
+        self._values[self.words] = np.arange(len(self.words))
+
+    def mapper(self) -> "CodeMapper":
+        return CodeMapper(self._values, self.words, self.bits)
+
+    def expresser(self) -> Callable[[np.ndarray], tuple[int, ...]]:
+        places, values = 1 << np.arange(self.bits)[::-1], self._values
+        return lambda genes: tuple(values[genes.reshape(-1, len(places)) @ places].tolist())
+
+    @property
+    def locality(self) -> float:
+        """L_N (Eq. 6.3) of one word: 1 if flipping any bit gives the next integer, up or down."""
+        values, most = self._values, len(self.words) - 1
+        flips = (values[np.arange(most + 1) ^ (1 << bit)] for bit in range(self.bits))
+        mean_step = np.mean([np.abs(flipped - values).mean() for flipped in flips])
+        return float((most - mean_step) / (most - 1))
+
+    @property
+    def inverse_locality(self) -> float:
+        """L_N^-1 (Eq. 6.4) of one word: 1 if consecutive integers are always one bit apart."""
+        return float(self.partial_inverse_localities().mean())
+
+    def partial_inverse_localities(self) -> np.ndarray:
+        """Return each integer's term of Eq. 6.4. The first and the last have one neighbour."""
+        flips = np.bitwise_count(self.words[1:] ^ self.words[:-1])
+        nearness = np.pad((self.bits - flips) / (self.bits - 1), 1, mode="edge")
+        return (nearness[1:] + nearness[:-1]) / 2
+
+
+def _checked(words: ArrayLike) -> np.ndarray:
+    given = np.asarray(words)
+    if given.ndim != 1 or given.dtype.kind not in "iu":
+        raise TypeError("words must list an integer for each value, as code_words('gray', 15) does")
+    if len(given) not in [2**bits for bits in range(2, MOST_BITS + 1)]:
+        raise ValueError(f"a code has 4, 8, 16 ... or 2**{MOST_BITS} words, not {len(given):,}")
+    present = np.zeros(len(given), bool)
+    present[given[(given >= 0) & (given < len(given))]] = True
+    if not present.all():
+        raise ValueError(f"words must hold each word once, but {present.argmin()} is missing")
+    return given.astype(np.int32)
+
+
+@part
+class CodeMapper(NamedTuple):
+    values: np.ndarray  # by word
+    words: np.ndarray  # by value
+    bits: int
+
+    def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
+        phenotype[0] = len(phenotype)
+        for k in range(len(phenotype) - 1):
+            word = 0
+            for bit in range(self.bits):
+                word = 2 * word + pointer(genotype)[k * self.bits + bit]
+            phenotype[1 + k] = pointer(self.values)[word]
+
+    def encode(self, phenotype: np.ndarray, genotype: np.ndarray) -> None:
+        """The inverse of `express`."""
+        for k in range(len(phenotype) - 1):
+            word = self.words[phenotype[1 + k]]
+            for bit in range(self.bits):
+                pointer(genotype)[k * self.bits + bit] = (word >> (self.bits - 1 - bit)) & 1
+
+
+def code_words(kind: str, bits: int, seed: int | None = None) -> np.ndarray:
+    """Return the words of the "binary" code, the reflected "gray" code, or a "random" one."""
+    values = np.arange(2 ** whole("bits", bits, 2, MOST_BITS), dtype=np.int32)
+    if one_of("code", kind, ["binary", "gray", "random"]) == "random":
+        return np.random.default_rng(derive_seed(seed, "code")).permutation(values)
+    return values ^ (values >> 1) if kind == "gray" else values
+
+
+def greedy_perturb(
+    bits: int, target: float, tolerance: float = 0.01, seed: int | None = None
+) -> np.ndarray:
+    """Return words whose inverse locality is within `tolerance` of `target` (Algorithm 3).
+
+    Starting from the Gray code, two random words are swapped if that brings it closer. One seed
+    proposes the same swaps whatever the target, so its codes are stages of one descent.
+    """
+    words = code_words("gray", bits)
+    target, tolerance = number("target", target, 0, 1), number("tolerance", tolerance, 0, 1)
+    scale = 2 * len(words) * (bits - 1)  # makes the locality a whole number
+    state = np.array([scale, 0, scale])
+    stream, allowed = new_stream(seed, "perturb"), 200 * len(words) + 200_000
+    reach = tolerance * scale + 1e-6
+    for swaps in slices(1000):
+        swaps = min(swaps, allowed)
+        if _swap(words, bits, target * scale, reach, state, swaps, stream):
+            return words
+        if not (allowed := allowed - swaps):
+            break
+    raise ValueError(
+        f"no code of {bits} bits was found with inverse locality {target:g} ± {tolerance:g}; the "
+        f"nearest had {state[2] / scale:.4g}: move the target towards that, or widen the tolerance"
+    )
+
+
+@inline
+def _nearness_around(words: np.ndarray, bits: int, value: int) -> int:
+    """Return the scaled terms of Eq. 6.4 that a value's word takes part in."""
+    total = 0
+    for low in range(max(value - 1, 0), min(value + 1, len(words) - 1)):
+        weight = 3 if low == 0 or low == len(words) - 2 else 2
+        total += weight * (bits - count_ones(words[low] ^ words[low + 1]))
+    return total
+
+
+@kernel
+def _swap(
+    words: np.ndarray,
+    bits: int,
+    target: float,
+    reach: float,
+    state: np.ndarray,
+    swaps: int,
+    stream: Stream,
+) -> bool:
+    """Try so many swaps. `state` is the locality, the failures in a row, and the nearest yet."""
+    for _ in range(swaps):
+        if abs(state[0] - target) <= reach:
+            break
+        a, b = below(stream, len(words)), below(stream, len(words))
+        # If a and b are neighbours their shared term is counted twice, but a swap leaves it alone.
+        moved = state[0] - _nearness_around(words, bits, a) - _nearness_around(words, bits, b)
+        words[a], words[b] = words[b], words[a]
+        moved += _nearness_around(words, bits, a) + _nearness_around(words, bits, b)
+        stuck = state[1] > 20 * len(words)  # short codes have local optima to be kicked out of
+        if stuck or abs(moved - target) < abs(state[0] - target):
+            state[0], state[1] = moved, 0
+            state[2] = moved if abs(moved - target) < abs(state[2] - target) else state[2]
+        else:
+            words[a], words[b] = words[b], words[a]
+            state[1] += 1
+    return abs(state[0] - target) <= reach

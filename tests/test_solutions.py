@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+import genopheno as gp
+
+
+def test_each_concept_on_a_game_worked_by_hand():
+    found = gp.solution_concepts([[9, 0, 3], [2, 2, 2], [2, 2, 2], [1, 2, 2], [0, 5, 1]])
+    solutions = {name: np.flatnonzero(column).tolist() for name, column in found.items()}
+    del solutions["nash"]
+    assert solutions == {
+        "best_worst_case": [1, 2],
+        "all_outcomes": [],
+        "expected_utility": [0],
+        "pareto_set": [0, 1, 2, 4],
+        "pareto_minimal_set": [0, 1, 4],
+    }
+
+
+def test_a_candidate_that_is_best_on_every_test_solves_every_concept():
+    found = gp.solution_concepts([[1, 0], [1, 1], [0, 0]]).astype(float)
+    assert found.to_numpy().tolist() == [[0] * 6, [1] * 6, [0] * 6]
+
+
+def test_the_order_of_adding_does_not_split_equal_utilities():
+    assert gp.solution_concepts([[0.1, 0.2, 0.3], [0.3, 0.2, 0.1]])["expected_utility"].all()
+
+
+@pytest.mark.parametrize("scale", [1e-12, 1, 1e12])
+def test_a_two_by_two_game_has_the_textbook_mixture(scale):
+    candidates, tests, value = gp.nash_equilibrium(np.array([[3, -1], [-2, 1]]) * scale)
+    assert [*candidates, *tests, value / scale] == pytest.approx(np.array([3, 4, 2, 5, 1]) / 7)
+
+
+def test_neither_side_gains_by_leaving_the_equilibrium():
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        u = rng.integers(0, 4, rng.integers(1, 9, 2))
+        candidates, tests, value = gp.nash_equilibrium(u)
+        assert [candidates.sum(), tests.sum()] == pytest.approx([1, 1])
+        assert [(candidates @ u).min(), (u @ tests).max()] == pytest.approx([value, value])
+
+
+def test_a_missing_outcome_is_named():
+    with pytest.raises(ValueError, match="candidate 1 on test 0"):
+        gp.solution_concepts([[1, 0], [np.nan, 1]])
