@@ -137,5 +137,6 @@ def slices(first: int = 1) -> Iterator[int]:
     while not (getattr(_worker, "abandoned", None) and _worker.abandoned.is_set()):
         start = time.perf_counter()
         yield amount
-        amount = max(1, int(amount * min(8, 0.1 / (time.perf_counter() - start + 1e-6))))
+        growth = min(8, 0.1 / (time.perf_counter() - start + 1e-6))
+        amount = min(max(1, int(amount * growth)), 2**40)
     raise CancelledError
