@@ -1,8 +1,9 @@
 """The mean score of a state machine, or of a decision tree, over many boards.
 
-Each move reads the sensors, looks up an action and the next state, and takes the action. A walled
-6 x 6 board is one 64-bit word, so at that size all but the look-up is done for several boards at
-once. A decision tree is first written out as a machine of one state.
+Each move reads the sensors, looks up an action and the next state, and takes the action. A batch of
+boards move in step, so that none waits for its own look-up. A walled 6 x 6 board is one 64-bit word,
+and the rest of its move is done in vector lanes. At other sizes each square keeps what the sensors
+would read there, which changes only at a push. A decision tree is first written out as a machine of one state.
 """
 
 import math
@@ -17,10 +18,11 @@ from genopheno.lanes import load, store, where
 from genopheno.problems.tartarus.boards import Boards
 from genopheno.problems.tartarus.rules import Scoring
 from genopheno.problems.tartarus.world import (
+    BLOCK,
+    EMPTY,
     WALLS,
     as_words,
     empty_grid,
-    forward,
     ring,
     turn,
     views,
@@ -30,7 +32,8 @@ from genopheno.representations.machines import OUTPUT_BITS
 from genopheno.representations.programs import Program, ProgramRepresentation
 
 TESTS = tuple(f"if-{sensor}" for sensor in range(8))
-LANES, BATCH = 4, 64
+LANES, BATCH = 4, 32
+TWICE = 0x10001  # repeats the eight readings, so that a shift turns them to any heading
 BLOCKS, SQUARE, HEADING, KEY, ENTRY = range(0, 5 * BATCH, BATCH)
 
 
@@ -68,7 +71,7 @@ class MachineEvaluator(NamedTuple):
     headings: np.ndarray
     ring: np.ndarray
     inputs: np.ndarray
-    grid: np.ndarray
+    around: np.ndarray  # by board of a batch and square, what an agent facing north would read
     batch: np.ndarray  # rows of BLOCKS, SQUARE, HEADING, KEY and ENTRY
 
     def fitness(
@@ -93,7 +96,7 @@ def new_machine_evaluator(
         boards.headings,
         ring(boards.size),
         _inputs_by_key(inputs, boards.size == 6),
-        np.zeros(boards.grids.shape[1], np.uint8),
+        np.zeros((BATCH, boards.grids.shape[1]), np.uint32),
         np.zeros(5 * BATCH, np.int64),
     )
 
@@ -108,8 +111,7 @@ def _mean_score(self: MachineEvaluator, table: Any, bound: float) -> float:
         if len(self.words):
             possible += _run_words(self, table, first, count)
         else:
-            for board in range(first, first + count):
-                possible += _run_grid(self, table, board)
+            possible += _run_grids(self, table, first, count)
         possible -= count * self.scoring.most
         if self.scoring.mean(possible, boards) < bound:
             break
@@ -117,20 +119,36 @@ def _mean_score(self: MachineEvaluator, table: Any, bound: float) -> float:
 
 
 @inline
-def _run_grid(self: MachineEvaluator, table: Any, board: int) -> int:
-    grid, offsets = pointer(self.grid), pointer(self.ring)
-    for square in range(len(self.grid)):
-        grid[square] = pointer(self.grids[board])[square]
-    square, heading, entry = self.squares[board], self.headings[board], 0
+def _run_grids(self: MachineEvaluator, table: Any, first: int, count: int) -> int:
+    row, inputs, offsets = pointer(self.batch), pointer(self.inputs), pointer(self.ring)
+    around, worth = pointer(self.around), pointer(self.scoring.points)
+    area, margin, points = self.grids.shape[1], offsets[3], 0
+    for i in range(count):
+        grid, own = pointer(self.grids[first + i]), pointer(self.around[i])
+        for square in range(margin, area - margin):
+            readings = 0
+            for k in range(8):
+                readings |= grid[square + offsets[k]] << 2 * k
+            own[square] = readings * TWICE
+        row[SQUARE + i], row[HEADING + i] = self.squares[first + i], self.headings[first + i]
+        row[ENTRY + i] = 0
+        points += self.scoring.tally(self.grids[first + i])
     for _ in range(self.moves):
-        key = 0
-        for k in range(8):
-            key |= grid[square + offsets[2 * heading + k]] << 2 * k
-        entry = table[(entry >> OUTPUT_BITS) + pointer(self.inputs)[key]]
-        heading = turn(heading, entry & 3)
-        if entry & 3 == FORWARD:
-            square = forward(grid, square, offsets[2 * heading])
-    return self.scoring.tally(self.grid)
+        for i in range(count):
+            square, heading = row[SQUARE + i], row[HEADING + i]
+            at, offset = i * area + square, offsets[2 * heading]
+            key = around[at] >> 4 * heading & 0xFFFF
+            entry = row[ENTRY + i] = table[(row[ENTRY + i] >> OUTPUT_BITS) + inputs[key]]
+            obstacle = (entry & 3) << 2 | key & 3  # what is ahead, or more if the agent turns
+            if obstacle == BLOCK and around[at + offset] >> 4 * heading & 3 == EMPTY:
+                for k in range(8):
+                    around[at + offset - offsets[k]] ^= TWICE << 2 * k
+                    around[at + 2 * offset - offsets[k]] ^= TWICE << 2 * k
+                points += worth[square + 2 * offset] - worth[square + offset]
+                obstacle = EMPTY
+            row[SQUARE + i] = square + (offset & (obstacle - 1) >> 63)
+            row[HEADING + i] = turn(heading, entry & 3)
+    return points
 
 
 @inline

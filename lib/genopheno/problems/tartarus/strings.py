@@ -25,7 +25,7 @@ SWEPT = 64 * WORDS
 def slice_boards(boards: Boards) -> np.ndarray:
     """Return bits by sweep, square, blocks or agent, and board; or none if sweeps are slower."""
     size, sweeps = boards.size, math.ceil(len(boards) / SWEPT)
-    if sweeps * size**2 > 5 * len(boards):  # about five squares are swept in a lone agent's step
+    if sweeps * size**2 > 3 * len(boards):  # about three squares are swept in a lone agent's step
         return np.zeros((0, size**2, 2, WORDS), np.int64)
     marks = np.zeros((sweeps * SWEPT, 2, (size + 2) ** 2), bool)
     marks[: len(boards), 0] = boards.grids == BLOCK
