@@ -17,9 +17,7 @@ from genopheno.plots.style import axes_or_new
 MOST_LINES = 50_000
 """Of more edges than this, an even selection is drawn."""
 
-OPTIMUM: dict[str, Any] = {"facecolors": "none", "edgecolors": "#e8336d"}
-"""How an optimum is ringed."""
-
+_RINGS = {"fitness": "#e8336d", "locality": "#00b8d4"}  # each is absent from its colour map
 _RASTERISED = 2000
 
 
@@ -56,8 +54,8 @@ def draw_graph(
     """Draw a fitness graph at the positions `xy`, coloured by "fitness" or "locality".
 
     Fitter vertices are larger and on top, optima are ringed, and invalid ones are grey. `size`
-    scales every radius. `palette` is a colour map from low values to high, spread over the
-    quantiles because a few terrible programs would take all of a linear scale. Or it is "thesis",
+    scales every radius. `palette` is a colour map from low values to high, spread by
+    rank because a few terrible programs would take all of a linear scale. Or it is "thesis",
     for the green-to-red scale of Eq. 4.3.
     """
     one_of("colour", colour, ["fitness", "locality"])
@@ -73,7 +71,7 @@ def draw_graph(
     merit = np.nan_to_num(merit if maximise else 1 - merit, nan=-0.1)
     order = np.argsort(merit, kind="stable")
     inches = min(ax.bbox.size) / ax.figure.dpi
-    widest = number("size", size, 0) * inches * min(8.0, 44 / math.sqrt(count))
+    widest = number("size", size, 0) * inches * min(8.0, 25 / count**0.42)
     diameters = np.maximum(widest * (0.45 + 0.55 * merit**2), 0.45)
 
     if edges and graph.ecount():
@@ -109,10 +107,13 @@ def draw_graph(
             label=f"optimum ({len(optimal):,})",
             rasterized=len(optimal) > _RASTERISED,
             zorder=3,
-            **OPTIMUM,
+            facecolors="none",
+            edgecolors=_RINGS[colour],
         )
     ax.set_aspect("equal", adjustable="datalim")
-    ax.margins(0.03 + widest / inches / 100)
+    reach = np.ptp(xy, axis=0).max() * widest / inches / 100
+    ax.update_datalim([xy.min(axis=0) - reach, xy.max(axis=0) + reach])
+    ax.margins(0.02)
     ax.set_axis_off()
     if colour_bar:
         add_colour_bar(graph, Drawing(ax, points, order), colour)
@@ -127,28 +128,29 @@ def add_colour_bar(graph: Any, drawing: Drawing, colour: str, **placing: Any) ->
     if any(graph.vs["optimal"] if "optimal" in graph.vertex_attributes() else []):
         label += "; optima are ringed"
     values = np.array(graph.vs[colour], float)
-    levels, _ = _scale(values, linear=drawing.points.get_cmap().name == "thesis")
-    ticks = levels[np.unique(np.linspace(0, len(levels) - 1, 7).round().astype(int))]
+    levels, places = _scale(values, linear=drawing.points.get_cmap().name == "thesis")
+    ticks = np.unique([levels[np.abs(places - at).argmin()] for at in np.linspace(0, 1, 7)])
+    labels = [f"{float(f'{round(tick, 10):.3g}'):,g}" for tick in ticks.tolist()]
     placing = {"ax": drawing.ax, "shrink": 0.7, "aspect": 32, "pad": 0.01, **placing}
     bar = drawing.ax.figure.colorbar(drawing.points, label=label, **placing)
-    bar.set_ticks(ticks.tolist(), labels=[f"{round(tick, 10):.3g}" for tick in ticks.tolist()])
+    bar.set_ticks(ticks.tolist(), labels=labels)
     bar.minorticks_off()
     bar.ax.spines[:].set_visible(False)
 
 
 def _scale(values: np.ndarray, linear: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Return rising values, and their evenly spaced places from 0 to 1."""
-    known = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-    # Half by vertices and half by distinct values, so that the few best get colours too.
-    shares = np.linspace(0, 1, 25)
-    quantiles = [np.quantile(v, shares, method="nearest") for v in (known, np.unique(known))]
-    levels = np.unique(quantiles)
-    levels = levels[np.append(True, ~np.isclose(levels[1:], levels[:-1], 1e-9, 1e-12))]
+    """Return rising values, and their places from 0 to 1."""
+    known = np.sort(values[np.isfinite(values)]) if np.isfinite(values).any() else np.zeros(1)
+    firsts = np.flatnonzero(np.append(True, ~np.isclose(known[1:], known[:-1], 1e-9, 1e-12)))
+    levels = known[firsts]
     if len(levels) == 1:
-        levels = levels + np.array([-1, 0, 1]) * (abs(levels[0]) or 1)
+        return levels + np.array([-1, 0, 1]) * (abs(levels[0]) or 1), np.linspace(0, 1, 3)
     if linear:
-        levels = np.linspace(levels[0], levels[-1], 7)
-    return levels, np.linspace(0, 1, len(levels))
+        return np.linspace(levels[0], levels[-1], 5), np.linspace(0, 1, 5)
+    # Rank among the vertices, and also among distinct values, so that the few best get colours too.
+    middles = (firsts + np.append(firsts[1:], len(known))) / 2
+    places = middles / len(known) + np.linspace(0, 1, len(levels))
+    return levels, (places - places[0]) / np.ptp(places)
 
 
 def _colours(palette: str | Colormap | None, colour: str, high_is_good: bool) -> Colormap:
@@ -163,17 +165,18 @@ def _colours(palette: str | Colormap | None, colour: str, high_is_good: bool) ->
 
 
 def _draw_edges(ax: Axes, graph: Any, xy: np.ndarray) -> None:
-    """Heavier edges are stronger, and all are fainter the more of them there are."""
+    """Heavier edges are stronger, and all are fainter the more of the picture they would cover."""
     chosen = graph.es[:: math.ceil(graph.ecount() / MOST_LINES)]
     weights = np.array(chosen["weight"] if "weight" in graph.edge_attributes() else [1.0], float)
-    heavy = (weights - weights.min()) / np.ptp(weights) if np.ptp(weights) else np.full(1, 0.4)
-    ink = min(1.0, 5 / math.sqrt(len(chosen)))
+    heavy = (weights - weights.min()) / np.ptp(weights) if np.ptp(weights) else np.full(1, 0.3)
+    ends = xy[[edge.tuple for edge in chosen]]
+    crossings = np.hypot(*(ends[:, 0] - ends[:, 1]).T).sum() / (np.ptp(xy, axis=0).max() or 1)
     lines = LineCollection(
-        list(xy[[edge.tuple for edge in chosen]]),
+        list(ends),
         colors="#66738a",
-        linewidths=(0.25 + 1.2 * ink) * (0.6 + 1.8 * heavy),
+        linewidths=(0.35 + min(1.0, 4 / math.sqrt(len(chosen)))) * (0.7 + 1.5 * heavy),
         rasterized=len(chosen) > _RASTERISED,
         zorder=1,
     )
-    lines.set_alpha(np.minimum(1, (0.05 + ink) * (0.7 + 1.5 * heavy)))
+    lines.set_alpha(np.minimum(1, (30 / max(30, crossings)) ** 0.7 * (0.8 + 2 * heavy)))
     ax.add_collection(lines)

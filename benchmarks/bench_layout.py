@@ -1,0 +1,58 @@
+"""ForceAtlas2 against crategraph-forceatlas2, and how a whole picture's cost grows."""
+
+import io
+import multiprocessing
+import resource
+import time
+from collections.abc import Iterator
+from functools import partial
+
+import igraph
+import numpy as np
+
+import genopheno as gp
+from timing import Row, cpu_seconds, peer
+
+SPACES = {
+    "small": (2, ["x"], ["+", "*"]),
+    "115,200": (3, ["x", "1", "2", "3"], ["+", "*"]),
+    "1,166,400": (4, ["x", "1"], ["+", "-", "*"]),
+}
+
+
+def against_peer(count: int, iterations: int) -> Row:
+    start = np.random.default_rng(1).random((count, 2))
+    place = partial(gp.layout, igraph.Graph.Tree(count, 2), theta=0.5, scaling=1, start=start)
+    theirs = peer("forceatlas2", count, iterations)
+    # The two control their speed differently, so compare the directions of the first forces.
+    moves = (place(iterations=1) - start)[:2000]
+    turns = np.angle((moves @ [1, 1j]) / (np.array(theirs["moves"]) @ [1, 1j]))
+    assert np.median(np.abs(turns)) < 0.02
+    ours = cpu_seconds(partial(place, iterations=iterations))
+    size, ratio = f"{count:,} vertices", theirs["seconds"] / ours
+    return Row("ForceAtlas2", size, "crategraph-forceatlas2", ratio, 10, ours / iterations)
+
+
+def picture(space: str) -> tuple[int, float, int]:
+    """Build, lay out and draw a space. Return its size, the CPU time and the peak memory."""
+    began = time.process_time()
+    graph = gp.fitness_graph(gp.CGP(*SPACES[space], 0.15), gp.Regression("x**2 + x"))
+    gp.draw_graph(graph, gp.layout(graph, iterations=100, seed=1)).ax.figure.savefig(io.BytesIO())
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return graph.vcount() + graph.ecount(), time.process_time() - began, peak
+
+
+def growth() -> Iterator[Row]:
+    """Cost for each vertex and edge, in the smaller space over the larger: 1 is linear."""
+    with multiprocessing.get_context("fork").Pool(1) as pool:  # for a peak of its own
+        _, small, large = pool.map(picture, SPACES, chunksize=1)
+    for what, k in {"time": 1, "memory": 2}.items():
+        ratio = (small[k] / small[0]) / (large[k] / large[0])
+        work = f"A whole picture's {what}"
+        yield Row(work, "1,166,400 genotypes", "115,200, for its size", ratio, 0.6, large[1])
+
+
+def rows() -> Iterator[Row]:
+    for count, iterations in (2047, 50), (20_000, 20), (100_000, 10):
+        yield against_peer(count, iterations)
+    yield from growth()

@@ -1,0 +1,2 @@
+most_nodes: 20
+runs: 500

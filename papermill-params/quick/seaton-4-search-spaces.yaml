@@ -1,0 +1,2 @@
+starts: 3
+terminals: ["x", "1"]

@@ -1,0 +1,2 @@
+most_nodes: 14
+runs: 50
