@@ -1,0 +1,154 @@
+"""The aggregative measures of locality and redundancy (Seaton 2013, §2.7)."""
+
+import math
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import squareform
+
+from genopheno.checks import number, whole
+from genopheno.locality.neighbours import (
+    INVALID,
+    Survey,
+    degree,
+    is_listed,
+    survey_sample,
+    survey_space,
+)
+from genopheno.metrics.distances import Distance, Metric, find_distance
+from genopheno.metrics.variation import hamming_distances
+from genopheno.problems.base import Objective
+from genopheno.representations.base import Representation, random_genotypes, require_representation
+from genopheno.representations.genes import GeneSpace, refuse_if_too_many
+from genopheno.runs import new_stream
+from genopheno.stats.intervals import Estimate, mean_interval, normal_interval, wilson
+
+USUALLY_LISTED, MOST_LISTED = 1024, 4096
+FEWEST_PAIRS = 10
+"""A mean over fewer pairs of a sample than this gets no interval."""
+_UNKNOWN = Estimate(math.nan, math.nan, math.nan)
+_ROUNDING = 1e-9
+
+
+def aggregative_locality(
+    representation: Representation,
+    *,
+    phenotype_distance: Metric = None,
+    problem: Objective | None = None,
+    smallest: float | None = None,
+    exact: bool | None = None,
+    samples: int = 2000,
+    seed: int | None = None,
+) -> pd.DataFrame:
+    """Return a row a measure: its value, its 95% interval (low, high), and whether it is exact.
+
+    Neighbours differ in one gene or node, or by one call of your own `mutate`. Let d be the
+    distance of their phenotypes, or of their fitnesses if there is a `problem` (Eq. 2.2). Equal
+    phenotypes are 0 apart, and invalid ones are left out. Phenotypes are adjacent at the distance
+    `smallest`, by default the least above 0 that is met. Genotype distance is Hamming, or edits.
+
+    - "Rothlauf locality": the sum of |d - smallest| over all neighbours (Definition 2.6).
+    - "L0", "L1", "L2": the means of |d - smallest|, of d, and of d where it is at least twice
+      `smallest` and 0 elsewhere (Table 2.2).
+    - "proximity of phenotypes" and "proximity of genotypes": the mean distance in each space of
+      the pairs that are adjacent in the other (Definition 2.7). The first equals L1.
+    - "Rothlauf redundancy": the summed distance of pairs with one phenotype (Definition 2.8), and
+      "distance of synonyms": its mean.
+    - "smallest distance", as used, and "invalid pairs", the share of neighbours left out.
+
+    Spaces of up to 1,024 genotypes are listed whole, or with `exact` 4,096. Otherwise `samples`
+    genotypes are drawn, with a neighbour each. A measure that the sample cannot show is NaN.
+    """
+    require_representation(representation)
+    space: Any = representation.space
+    whole("samples", samples, 2)
+    if smallest is not None and number("smallest", smallest, 0) == 0:
+        raise ValueError("smallest must be above 0: it is the distance of adjacent phenotypes")
+    exact = is_listed(space, exact, USUALLY_LISTED, MOST_LISTED)
+    if exact:
+        survey, paired = survey_space(representation, problem), space.size
+    else:
+        refuse_if_too_many(samples, space.width, "the sample")
+        stream = new_stream(seed, "aggregative")
+        drawn = random_genotypes(space, samples, stream)
+        survey = survey_sample(representation, problem, drawn, 1, stream)
+        paired = min(samples, MOST_LISTED, round(7 * math.sqrt(samples)))  # 25 pairs a sample
+    metric = phenotype_distance or (None if problem else representation.phenotype_distance)
+    distance = find_distance(metric, survey.phenotypes[0])
+
+    # Kinds are numbered as they are met, so the paired genotypes' come first.
+    kinds = survey.kinds[:paired]
+    known = survey.phenotypes[: kinds.max() + 1]
+    apart = squareform(distance.condensed(known)) if len(known) > 1 else np.zeros((1, 1))
+    valid = (survey.kinds[survey.parents] != INVALID) & (survey.reached != INVALID)
+    ends = survey.kinds[survey.parents[valid]], survey.reached[valid]
+    d = apart[ends] if exact else _pair_distances(survey, distance, *ends)
+    if not (np.isfinite(d).all() and np.isfinite(apart).all()):
+        raise ValueError(
+            f"the {distance.name} distance of some phenotypes is NaN or infinite: "
+            "make those phenotypes None, which means invalid"
+        )
+    least = min(values.min(initial=math.inf, where=values > 0) for values in (apart, d))
+    unit = smallest or (least if least < math.inf else math.nan)
+
+    rows = survey.genotypes[:paired]
+    is_vector = isinstance(space, GeneSpace)
+    genes = squareform(hamming_distances(rows) if is_vector else space.distances(rows))
+    counted = np.outer(kinds != INVALID, kinds != INVALID) & (genes > 0)
+    synonyms = counted & (kinds[:, None] == kinds)
+    adjacent = counted & np.isclose(apart, unit, rtol=_ROUNDING, atol=0)[np.ix_(kinds, kinds)]
+    excess = np.zeros(len(valid))
+    excess[valid] = np.abs(d - unit)
+    spread = genes.sum(axis=1, where=synonyms) / (paired - 1)
+    size = (
+        math.nan if degree(space) is None or space.size > sys.float_info.max else float(space.size)
+    )
+
+    measures = {
+        "Rothlauf locality": _scaled(mean_interval(excess), size * (degree(space) or 0)),
+        "L0": mean_interval(excess[valid]),
+        "L1": mean_interval(d),
+        "L2": mean_interval(d * (d >= 2 * unit * (1 - _ROUNDING))),
+        "proximity of phenotypes": mean_interval(d),
+        "proximity of genotypes": _mean_over_pairs(genes, adjacent),
+        "Rothlauf redundancy": _scaled(
+            normal_interval(spread.mean(), 2 * spread.std() / math.sqrt(paired)),
+            size * (size - exact) / 2 if exact or synonyms.any() else math.nan,
+        ),
+        "distance of synonyms": _mean_over_pairs(genes, synonyms),
+        "smallest distance": Estimate(unit, math.nan, math.nan),
+        "invalid pairs": wilson((~valid).sum(), len(valid)),
+    }
+    table = pd.DataFrame(measures.values(), index=pd.Index(measures, name="measure")).clip(lower=0)
+    if exact:
+        table["low"] = table["high"] = table["value"]
+    return table.assign(exact=exact).reset_index()
+
+
+def _pair_distances(
+    survey: Survey, distance: Distance, firsts: np.ndarray, seconds: np.ndarray
+) -> np.ndarray:
+    """Return the distance of each pair of kinds, as the mean of both orders: NCD is asymmetric."""
+
+    def between(a: int, b: int) -> float:
+        one, other = survey.phenotypes[a], survey.phenotypes[b]
+        return 0.0 if a == b else (distance.pair(one, other) + distance.pair(other, one)) / 2
+
+    return np.fromiter(map(between, firsts.tolist(), seconds.tolist()), float)
+
+
+def _mean_over_pairs(distances: np.ndarray, chosen: np.ndarray) -> Estimate:
+    """Return a mean over some pairs. Pairs share genotypes, so its error is a U-statistic's."""
+    sums, counts = distances.sum(axis=1, where=chosen), chosen.sum(axis=1)
+    if not counts.any():
+        return _UNKNOWN
+    value = sums.sum() / counts.sum()
+    error = 2 * math.sqrt(np.square(sums - value * counts).sum()) / counts.sum()
+    return normal_interval(value, error if counts.sum() >= 2 * FEWEST_PAIRS else math.nan)
+
+
+def _scaled(estimate: Estimate, factor: float) -> Estimate:
+    scaled = Estimate(*(float(bound) * factor for bound in estimate))
+    return scaled if math.isfinite(scaled.value) else _UNKNOWN
