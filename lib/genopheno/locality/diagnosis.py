@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from genopheno.locality.measure import identity
+from genopheno.locality.neighbours import identity
 from genopheno.metrics.distances import find_distance
 from genopheno.representations.base import (
     Representation,

@@ -1,7 +1,6 @@
 """The Mantel statistic as a measure of locality (Seaton 2013, chapter 3)."""
 
 import math
-import pickle
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from scipy.spatial.distance import pdist
 
 from genopheno.checks import whole
 from genopheno.evolution.mutation import SigMutate
+from genopheno.locality.neighbours import identity
 from genopheno.locality.report import LocalityReport
 from genopheno.locality.sampling import chain_referral_sample, distinct
 from genopheno.metrics.distances import NAMED, Metric, find_distance
@@ -293,8 +293,3 @@ def _equal_classes(distances: np.ndarray, count: int) -> list[float]:
     shares, distances = np.arange(1, whole("breaks", count, 1)) / count, distances[distances > 0]
     inner = np.floor(100 * np.quantile(distances, shares)) / 100 if len(distances) else []
     return [*np.unique([0, *inner]).tolist(), math.inf]
-
-
-def identity(phenotype: Any) -> Any:
-    """Return something hashable that is equal for equal phenotypes."""
-    return pickle.dumps(phenotype)

@@ -1,11 +1,11 @@
 """Genotypes, their neighbours one mutation away, and which of them share a phenotype."""
 
 import copy
+import pickle
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.locality.measure import identity
 from genopheno.problems.base import Objective
 from genopheno.representations.base import Representation, Space, mutants
 from genopheno.representations.genes import GeneSpace, refuse_if_too_many
@@ -23,6 +23,11 @@ class Survey(NamedTuple):
     kinds: np.ndarray  # of each genotype
     parents: np.ndarray  # each pair's genotype
     reached: np.ndarray  # the kind of each pair's neighbour
+
+
+def identity(phenotype: Any) -> Any:
+    """Return something hashable that is equal for equal phenotypes."""
+    return pickle.dumps(phenotype)
 
 
 def degree(space: Space) -> int | None:
