@@ -19,10 +19,12 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, lower_builtin, register_jitable
 
+from genopheno.numba_tuning import CheckedCache, LinkOnly
+
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T", bound=type)
 
-_INLINE = {"error_model": "numpy", "forceinline": True}
+_CALLED = {"error_model": "numpy", "pipeline_class": LinkOnly}
 _METHODS: dict[Any, type] = {}
 
 
@@ -43,10 +45,10 @@ def _cached(function: F, **options: bool) -> F:
     home = usual or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     numba.config.CACHE_DIR = str(Path(home, "genopheno", source_hash()))
     try:
-        jit = numba.njit(
-            cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options
-        )
-        return cast(F, jit(function))
+        jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+        dispatcher = jit(function)
+        dispatcher._cache = CheckedCache(function)
+        return cast(F, dispatcher)
     finally:
         numba.config.CACHE_DIR = usual
 
@@ -72,12 +74,12 @@ def bind(function: Any, *arguments: Any) -> Callable[[], Any]:
 
 def inline(function: F) -> F:
     """Let kernels call a small function, at no cost. From Python it runs uncompiled."""
-    return cast(F, register_jitable(**_INLINE)(function))
+    return cast(F, register_jitable(forceinline=True, **_CALLED)(function))
 
 
 def routine(function: F) -> F:
-    """Let kernels call a large function, which is compiled once and not at each call."""
-    return cast(F, register_jitable(error_model="numpy", forceinline=False)(function))
+    """Let kernels call a large function, of which each then holds one copy."""
+    return cast(F, register_jitable(forceinline=False, **_CALLED)(function))
 
 
 def part(cls: T) -> T:

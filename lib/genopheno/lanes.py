@@ -13,6 +13,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
+from genopheno.numba_tuning import LinkOnly
+
 
 class Lanes(types.Type):
     """The numba type of `width` values of one `dtype`."""
@@ -256,7 +258,7 @@ def _define(function: Any, on_floats: str, on_integers: str) -> None:
 
         return (Lanes(types.boolean, lanes.width) if compares else lanes)(left, right), generate
 
-    @overload(function, strict=False, jit_options={"forceinline": True})
+    @overload(function, strict=False, jit_options={"forceinline": True, "pipeline_class": LinkOnly})
     def resolve(left: Any, right: Any) -> Any:
         if isinstance(left, Lanes) or isinstance(right, Lanes):
             return lambda left, right: apply(left, right)
