@@ -110,10 +110,9 @@ def draw_graph(
             facecolors="none",
             edgecolors=_RINGS[colour],
         )
-    ax.set_aspect("equal", adjustable="datalim")
-    reach = np.ptp(xy, axis=0).max() * widest / inches / 100
-    ax.update_datalim([xy.min(axis=0) - reach, xy.max(axis=0) + reach])
-    ax.margins(0.02)
+    x, y = (xy.min(axis=0) + xy.max(axis=0)) / 2
+    reach = (np.ptp(xy, axis=0).max() or 1) * (0.51 + widest / inches / 100)
+    ax.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach), aspect="equal")
     ax.set_axis_off()
     if colour_bar:
         add_colour_bar(graph, Drawing(ax, points, order), colour)
