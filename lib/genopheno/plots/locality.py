@@ -58,7 +58,7 @@ def plot_by_alpha(table: pd.DataFrame) -> Figure:
     is_whole, last = table["low"] == -np.inf, axes.flat[-1]
     for ax, (alpha, colour) in zip(axes.flat, colours.items(), strict=False):
         classes = table[~is_whole & (table["alpha"] == alpha)]
-        classes = classes.assign(statistic=classes["statistic"].where(classes["pairs"] >= 100))
+        classes = classes.assign(statistic=classes["statistic"].where(classes["pairs"] >= 30))
         plot_classes(classes, ax, "genotype distance (log10 expected mutations)", colour=colour)
         ax.set_title(f"α = {alpha:g}")
         whole = table.loc[is_whole & (table["alpha"] == alpha), "statistic"]

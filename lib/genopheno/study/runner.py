@@ -1,5 +1,6 @@
 """Run notebooks with Papermill, and publish what each makes only if all of it succeeds."""
 
+import contextlib
 import json
 import logging
 import math
@@ -18,10 +19,12 @@ from unittest.mock import patch
 import nbformat
 import papermill
 from nbclient.exceptions import DeadKernelError
+from tqdm import tqdm
 
 from genopheno import __version__
 from genopheno.checks import suggest
 from genopheno.compiled import source_hash
+from genopheno.runs import count_workers, parallel_map
 from genopheno.study.cluster import connect
 from genopheno.study.gallery import write_index
 from genopheno.study.parameters import read_defaults, read_parameters
@@ -52,16 +55,40 @@ class Runner:
         if self.scheduler:
             with connect(self.scheduler):
                 print(f"Sweeps will run on the cluster at {self.scheduler}")
-        for place, (name, (notebook, parameters)) in enumerate(prepared.items(), 1):
-            print(f"[{place}/{len(prepared)}] {name}", flush=True)
-            start = time.perf_counter()
-            (build := self.project.root / "build").mkdir(exist_ok=True)
-            with tempfile.TemporaryDirectory(dir=build, prefix="staging-") as staging:
-                self._execute(name, parameters, Path(staging))
-                if self.task != "verify" and Path(staging, "made.json").exists():
-                    self._publish(name, notebook, parameters, Path(staging))
+        # Long sweeps share out their cells. Otherwise the time goes in starting and compiling,
+        # so it is the notebooks that are shared out.
+        long = self.scheduler or (self.task, self.profile) == ("compute", "full")
+        together = 1 if long else min(count_workers(self.workers), len(prepared))
+        (build := self.project.root / "build").mkdir(exist_ok=True)
+        logging.getLogger("papermill").setLevel(logging.ERROR)
+        with (
+            tempfile.TemporaryDirectory(
+                ".staging", dir=build, ignore_cleanup_errors=True
+            ) as folder,
+            patch.dict(os.environ, JUPYTER_PATH=folder),
+            contextlib.chdir(self.project.root / "notebooks"),
+            tqdm(
+                total=len(prepared), unit="notebook", ncols=88, smoothing=0, disable=together == 1
+            ) as bar,
+        ):
+            stagings = {
+                name: Path(folder, "kernels", f"genopheno-{i}") for i, name in enumerate(prepared)
+            }
+
+            def execute(name: str) -> tuple[str, float]:
+                start = time.perf_counter()
+                if together == 1:
+                    print(name, flush=True)
+                self._execute(name, prepared[name][1], stagings[name], together == 1)
+                return name, time.perf_counter() - start
+
+            for name, seconds in parallel_map(execute, prepared, together, ordered=False):
+                staging = stagings[name]
+                if self.task != "verify" and (staging / "made.json").exists():
+                    self._publish(name, *prepared[name], staging)
                     write_index(self.project, self.profile)
-            print(f"  done in {time.perf_counter() - start:.0f} s", flush=True)
+                bar.write(f"{name}: done in {seconds:.0f} s")
+                bar.update()
 
     def _prepare(self, name: str) -> tuple[Any, dict[str, Any]]:
         path = self.project.root / "notebooks" / f"{name}.ipynb"
@@ -84,7 +111,10 @@ class Runner:
             raise StudyError(f"{name} was stored with another {changed[0]}: compute it again")
         return notebook, parameters | stored
 
-    def _execute(self, name: str, parameters: dict[str, Any], staging: Path) -> None:
+    def _execute(self, name: str, parameters: dict[str, Any], staging: Path, alone: bool) -> None:
+        orders: dict[str, Any] = {"notebook": name, "task": self.task, "staging": str(staging)}
+        orders |= {"formats": list(self.formats), "scheduler": self.scheduler}
+        orders |= {"workers": self.workers if alone else 1}
         # A kernel of our own, since the one called python3 may be any interpreter on the machine.
         argv = [
             sys.executable,
@@ -95,29 +125,22 @@ class Runner:
             "{connection_file}",
         ]
         spec = {"argv": argv, "display_name": "genopheno", "language": "python"}
-        (staging / "kernels" / "genopheno").mkdir(parents=True)
-        (staging / "kernels" / "genopheno" / "kernel.json").write_text(json.dumps(spec))
-        orders = {"notebook": name, "task": self.task, "staging": str(staging)}
-        orders_text = json.dumps(
-            orders
-            | {"formats": list(self.formats), "workers": self.workers, "scheduler": self.scheduler}
-        )
+        environment = {"GENOPHENO_ORDERS": json.dumps(orders).replace("$", "$$")}  # a template
+        staging.mkdir(parents=True)
+        (staging / "kernel.json").write_text(json.dumps(spec | {"env": environment}))
         folder = self.profile if self.task == "compute" else f"{self.profile}-{self.task}"
         executed = self.project.root / "build" / folder / f"{name}.ipynb"
         executed.parent.mkdir(exist_ok=True)
-        logging.getLogger("papermill").setLevel(logging.ERROR)
         try:
-            with patch.dict(os.environ, JUPYTER_PATH=str(staging), GENOPHENO_ORDERS=orders_text):
-                papermill.execute_notebook(
-                    _unformatted(self.project.root / "notebooks" / f"{name}.ipynb"),
-                    _unformatted(executed),
-                    parameters,
-                    kernel_name="genopheno",
-                    cwd=str(self.project.root / "notebooks"),
-                    progress_bar=False,
-                    request_save_on_cell_execute=False,
-                    stderr_file=sys.stderr,
-                )
+            papermill.execute_notebook(
+                _unformatted(self.project.root / "notebooks" / f"{name}.ipynb"),
+                _unformatted(executed),
+                parameters,
+                kernel_name=staging.name,
+                progress_bar=False,
+                request_save_on_cell_execute=False,
+                stderr_file=sys.stderr if alone else None,
+            )
         except papermill.PapermillExecutionError as error:
             raise StudyError(
                 f"{name} failed in cell {error.exec_count}: {error.ename}: "
