@@ -67,6 +67,7 @@ _HOMES = {
     "layout": "locality.layouts",
     "draw_graph": "plots.graphs",
     "Study": "study.notebook",
+    "read_distances": "stats.files",
     "ncd": "metrics.ncd",
     "mantel": "stats.mantel",
     "partial_mantel": "stats.mantel",

@@ -42,7 +42,7 @@ def check(representation: Representation, *, seed: int = 1) -> list[str]:
 
 
 def _check_phenotypes(representation: Representation, genotypes: np.ndarray) -> Iterator[str]:
-    phenotypes = []
+    phenotypes: list[Any] = []
     for genotype in genotypes:
         try:
             phenotypes.append(*representation.express_all(genotype))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from scipy.spatial.distance import pdist
 
 from genopheno.checks import whole
 from genopheno.evolution.mutation import SigMutate
+from genopheno.locality.aggregative import aggregative_locality
 from genopheno.locality.neighbours import identity
 from genopheno.locality.report import LocalityReport
 from genopheno.locality.sampling import chain_referral_sample, distinct
@@ -112,7 +114,8 @@ def measure_locality(
         "mutation": str(mutation or "unbiased"),
         "sampler": made_by,
     }
-    return test.report(found, settings, seed)
+    aggregate = partial(aggregative_locality, representation, phenotype_distance=metric, seed=root)
+    return replace(test.report(found, settings, seed), aggregate=aggregate)
 
 
 def locality_of(

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +28,19 @@ class Survey(NamedTuple):
 
 def identity(phenotype: Any) -> Any:
     """Return something hashable that is equal for equal phenotypes."""
-    return pickle.dumps(phenotype)
+    if isinstance(phenotype, str | bytes | Number | None):
+        return phenotype
+    if isinstance(phenotype, np.ndarray | np.generic):
+        return identity(phenotype.tolist())
+    if isinstance(phenotype, list | tuple):
+        return tuple(map(identity, phenotype))
+    if isinstance(phenotype, set | frozenset | dict):
+        return frozenset(
+            map(identity, phenotype.items() if isinstance(phenotype, dict) else phenotype)
+        )
+    if type(phenotype).__hash__ not in (None, object.__hash__):
+        return phenotype
+    return identity(vars(phenotype)) if hasattr(phenotype, "__dict__") else pickle.dumps(phenotype)
 
 
 def degree(space: Space) -> int | None:

@@ -1,6 +1,8 @@
 """What was found about one representation's locality."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ MEASURES = {
     "duplicate": "duplicate rate",
 }
 """The columns of a report's `samples`, and what its summary calls them."""
+_AGGREGATIVE = ("L0", "L1", "L2", "proximity of genotypes", "distance of synonyms")
 
 
 @dataclass(frozen=True, repr=False)
@@ -39,6 +42,12 @@ class LocalityReport(Exportable):
     classes: pd.DataFrame
     """A row a sample and class [low, high) of genotype distance: pairs, statistic, pvalue."""
     settings: dict[str, Any]
+    aggregate: Callable[[], pd.DataFrame] | None = None
+
+    @cached_property
+    def aggregative(self) -> pd.DataFrame | None:
+        """The table of `aggregative_locality`, made when first asked for, if the map is known."""
+        return self.aggregate() if self.aggregate else None
 
     @property
     def statistic(self) -> float:
@@ -69,7 +78,10 @@ class LocalityReport(Exportable):
         table = pd.DataFrame(rows, columns=["measure", "value", "low", "high"])
         is_rate = table["measure"].str.endswith("rate")
         table.loc[is_rate, ["low", "high"]] = table.loc[is_rate, ["low", "high"]].clip(0, 1)
-        return table
+        if self.aggregative is None:
+            return table
+        known = self.aggregative.dropna(subset="value")[table.columns]
+        return pd.concat([table, known[known["measure"].isin(_AGGREGATIVE)]], ignore_index=True)
 
     def readable(self) -> pd.DataFrame:
         estimates = {name: written(Estimate(*rest)) for name, *rest in self.summary.to_numpy()}
@@ -91,7 +103,7 @@ class LocalityReport(Exportable):
 def written(estimate: Estimate) -> str:
     """Write an estimate for a table."""
     value, low, high = (f"{n:z.3f}" if abs(n) < 1000 else f"{n:.3g}" for n in estimate)
-    return "" if value == "nan" else value if low == "nan" else f"{value} [{low}, {high}]"
+    return "" if value == "nan" else value if low in ("nan", high) else f"{value} [{low}, {high}]"
 
 
 def summarise_classes(classes: pd.DataFrame) -> pd.DataFrame:

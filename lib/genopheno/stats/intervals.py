@@ -49,7 +49,8 @@ def mean_rate(successes: ArrayLike, trials: ArrayLike) -> Estimate:
     hits, tries = np.broadcast_arrays(np.asarray(successes, float), np.asarray(trials, float))
     shrunk = (hits + 1) / (tries + 2)  # so that none out of a few is not taken as certain
     variance = (shrunk * (1 - shrunk) / (tries + 2)).sum() / hits.size**2
-    return normal_interval((hits / tries).mean(), math.sqrt(variance))
+    value, low, high = normal_interval((hits / tries).mean(), math.sqrt(variance))
+    return Estimate(value, max(low, 0.0), min(high, 1.0))
 
 
 def difference(first: Estimate, second: Estimate) -> Estimate:

@@ -1,0 +1,125 @@
+"""Distance matrices as users bring them."""
+
+import _thread
+import threading
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.spatial.distance import pdist, squareform
+
+import genopheno as gp
+
+POINTS = np.random.default_rng(1).normal(size=(12, 3))
+X, Y = squareform(pdist(POINTS[:, :2])), squareform(pdist(POINTS[:, 1:]))
+LABELS = list("abcdefghijkl")
+
+
+def r(x, y=Y):
+    return gp.mantel(x, y, permutations=0).statistic
+
+
+def changed(value, mirrored=True):
+    x = X.copy()
+    x[2, 5] = value
+    x[5, 2] = value if mirrored else x[5, 2]
+    return x
+
+
+@pytest.mark.parametrize(
+    ("method", "statistic", "pvalue"),  # from scikit-bio 0.7.4, with 99,999 permutations
+    [("pearson", 0.6260424683469681, 0.00246), ("spearman", 0.5727794593466236, 0.00396)],
+)
+def test_agrees_with_scikit_bio(method, statistic, pvalue):
+    test = gp.mantel(X, Y, method=method, permutations=99_999, seed=1)
+    assert test.statistic == pytest.approx(statistic, abs=1e-12)
+    assert test.pvalue == pytest.approx(pvalue, abs=5 * np.sqrt(2 * pvalue / 1e5))
+
+
+def test_few_orderings_are_enumerated():
+    test = gp.mantel([1, 2, 3], [2, 7, 6])
+    assert (round(test.statistic, 6), test.pvalue, test.exact) == (0.755929, 1 / 3, True)
+
+
+@pytest.mark.parametrize("between", [1, 0.1, 1e9 / 7])
+def test_an_ordering_that_ties_is_a_hit(between):
+    groups = between * pdist(np.repeat([[0], [1]], 3, axis=0))
+    assert gp.mantel(groups, groups).pvalue == 0.1  # 2 * 3! * 3! of the 720
+
+
+def test_labels_are_aligned_and_must_match():
+    x, y = pd.DataFrame(X, LABELS, LABELS), pd.DataFrame(Y, LABELS, LABELS)
+    assert r(x, y.iloc[::-1, ::-1]) == pytest.approx(r(X))
+    for new, message in ("z", "'a' is only in x"), ("b", "repeats the label 'b'"):
+        with pytest.raises(ValueError, match=message):
+            r(x, y.rename(index={"a": new}, columns={"a": new}))
+
+
+def test_rounding_is_not_asymmetry():
+    assert r(changed(X[2, 5] + 1e-12, mirrored=False)) == pytest.approx(r(X))
+
+
+@pytest.mark.parametrize(
+    ("x", "message"),
+    [
+        (changed(9, mirrored=False), r"not symmetric: the worst pair, \(2, 5\)"),
+        (changed(np.nan), r"nan for the pair \(2, 5\)"),
+        (changed(np.inf), r"inf for the pair \(2, 5\)"),
+        (1 - np.eye(12), "x is constant"),
+        (X[:2, :2], "at least 3 items"),
+        (X[:5, :5], "x has 5, y has 12"),
+        (X + np.eye(12), "on its diagonal"),
+        (X[:5], "square matrix"),
+    ],
+)
+def test_a_bad_matrix_is_named_with_its_fault(x, message):
+    with pytest.raises(ValueError, match=message):
+        r(x)
+
+
+def test_any_dtype_and_layout_gives_the_float64_answer_and_is_unchanged():
+    whole = (100 * X).round()
+    locked = whole.copy()
+    locked.flags.writeable = False
+    offset = squareform(whole) / 64 + 1e9
+    for x in (
+        whole.astype(np.int16),
+        whole.astype(np.float32),
+        np.asfortranarray(whole),
+        locked,
+        offset,
+    ):
+        before = x.copy()
+        assert r(x) == pytest.approx(np.corrcoef(squareform(whole), squareform(Y))[0, 1], abs=1e-13)
+        assert np.array_equal(x, before)
+
+
+def test_an_empty_or_constant_class_is_nan_and_the_others_stand():
+    x = np.maximum(squareform(X), 1)
+    table = gp.mantel_by_class(x, Y, breaks=[0, 1, 1.001, 9], seed=1)
+    assert (
+        table["statistic"].isna().tolist() == table["pvalue"].isna().tolist() == [True, True, False]
+    )
+
+
+@pytest.mark.parametrize("test", [gp.mantel_by_class, gp.mantel_correlogram])
+def test_a_number_of_classes_shares_the_pairs_equally(test):
+    assert test(X, Y, breaks=3, permutations=0)["pairs"].tolist() == [22, 22, 22]
+
+
+def test_the_result_is_the_same_for_any_workers():
+    x, y = map(pdist, np.random.default_rng(1).normal(size=(2, 400, 2)))
+    assert gp.mantel(x, y, seed=1, workers=1) == gp.mantel(x, y, seed=1, workers=2)
+
+
+def test_a_matrix_too_large_for_memory_is_refused_at_once():
+    huge = np.broadcast_to(1.0, (10**6, 10**6))
+    with pytest.raises(MemoryError, match=r"1,000,000 items needs .* sample"):
+        gp.mantel(huge, huge)
+
+
+def test_ctrl_c_stops_a_long_test():
+    gp.mantel(X, Y)
+    threading.Timer(0.2, _thread.interrupt_main).start()
+    with pytest.raises(KeyboardInterrupt):
+        gp.mantel(X, Y, permutations=10**9, workers=1)
