@@ -12,7 +12,7 @@ MOVES = 600
 TREES = gp.TreeGP(gp.SantaFe.terminals, gp.SantaFe.functions, max_nodes=1100)
 
 
-def compare(work: str, depths: tuple[int, int], programs: Sequence[str] = ()) -> Row:
+def compare(work: str, target: float, depths: tuple[int, int], programs: Sequence[str] = ()) -> Row:
     theirs = peer("santa_fe", TRAIL, MOVES, *depths, *programs)
     genotypes = np.array([TREES.parse(text) for text in theirs["programs"]])
     trail = gp.SantaFe(MOVES)
@@ -20,12 +20,12 @@ def compare(work: str, depths: tuple[int, int], programs: Sequence[str] = ()) ->
     assert trail.evaluate_with(evaluator, TREES, genotypes).tolist() == theirs["eaten"]
     seconds = cpu_seconds(lambda: trail.evaluate_with(evaluator, TREES, genotypes), 0.3)
     size = f"{genotypes[:, 0].mean():.0f} nodes, {np.mean(theirs['eaten']):.0f} pellets"
-    return Row(work, size, "DEAP", theirs["seconds"] / seconds, 60, seconds / len(genotypes))
+    return Row(work, size, "DEAP", theirs["seconds"] / seconds, target, seconds / len(genotypes))
 
 
 def rows() -> Iterator[Row]:
-    yield compare("Santa Fe, random trees", (2, 6))
-    yield compare("Santa Fe, small random trees", (1, 3))
+    yield compare("Santa Fe, random trees", 60, (2, 6))
+    yield compare("Santa Fe, small random trees", 60, (1, 3))
     runs = gp.evolve(
         TREES,
         gp.SantaFe(MOVES),
@@ -36,4 +36,5 @@ def rows() -> Iterator[Row]:
         seed=1,
         workers=1,
     )
-    yield compare("Santa Fe, evolved trees", (0, 0), TREES.express_all(runs["best_genotype"]))
+    # These keep eating, so no run can be cut short.
+    yield compare("Santa Fe, evolved trees", 40, (0, 0), TREES.express_all(runs["best_genotype"]))

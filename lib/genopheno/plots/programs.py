@@ -41,10 +41,7 @@ def draw_arrow(ax: Axes, start: Text, end: Text, bend: float = 0.0, **line: Any)
 
 
 def draw_program(graph: nx.MultiDiGraph, ax: Axes | None = None) -> Axes:
-    """Draw a graph from `program_graph`, with its inactive part in grey.
-
-    In a grid, the first argument arrives from above and the second from below.
-    """
+    """Draw a graph from `program_graph`, with its inactive part in grey."""
     if not isinstance(graph, nx.Graph) or "shape" not in graph.graph:
         raise TypeError("graph must be made by program_graph(representation, genotype)")
     if len(graph) > MOST_DRAWN:
@@ -56,9 +53,10 @@ def draw_program(graph: nx.MultiDiGraph, ax: Axes | None = None) -> Axes:
     xy = {node: np.array([nodes[node]["x"], nodes[node]["y"]], float) for node in graph}
     low, high = np.min([*xy.values()], axis=0), np.max([*xy.values()], axis=0)
     longest = max(len(node["label"]) for node in nodes.values())
+    has_notes = any(node["note"] for node in nodes.values())
     margin, inches = {
-        "tree": ((0.6, 0.5), (0.3 + 0.06 * longest, 0.65)),
-        "grid": ((0.5, 0.3 + 0.17 * (high[0] - low[0])), (1.05, 1.05)),
+        "tree": ((0.6, 0.5), (0.35 + 0.055 * longest, 0.65 + 0.25 * has_notes)),
+        "grid": ((0.5, 0.3 + 0.09 * (high[0] - low[0])), (1.05, 1.05)),
         "list": ((4.0, 0.7), (0.42, 0.42)),
     }[shape]
     low, high = low - margin, high + margin
@@ -77,10 +75,14 @@ def draw_program(graph: nx.MultiDiGraph, ax: Axes | None = None) -> Axes:
     for source, reader, which in graph.edges(keys=True):
         line: dict[str, Any] = {} if nodes[reader]["active"] else {"color": "0.75", "ls": "--"}
         reach = np.abs(xy[reader] - xy[source]).max()
-        if shape == "tree":
-            line["arrowstyle"] = "-"
-        elif shape == "grid" and nodes[reader]["role"] != "output":
-            line["bend"] = (0.3 + 0.25 / reach + 0.1 * (which // 2)) * (1 if which % 2 else -1)
+        if shape == "tree":  # the elbow keeps a long branch clear of the boxes beside it
+            elbow = xy[source] + (0, 0.4 * has_notes)
+            points = xy[source], elbow, xy[reader] - (0, 0.2 * has_notes)
+            ax.plot(*np.transpose(points), color="0.25", linewidth=1.1)
+            continue
+        if shape == "grid" and nodes[reader]["role"] != "output":
+            side = np.sign(xy[reader][1] - xy[source][1]) or (1 if which % 2 else -1)
+            line["bend"] = side * (0.2 + 0.25 / reach + 0.15 * which / reach)
         elif shape == "list" and reach > 1:
             line["bend"] = -(3.6 + 2.4 * (1 - 2 / reach) + 0.5 * which) / reach
         draw_arrow(ax, boxes[source], boxes[reader], **line)

@@ -144,9 +144,10 @@ class Torus(NamedTuple):
         """Arrive in a state by a numbered move, and return the food eaten."""
         if len(self.states):
             self.states[move] = state
-        found = pointer(self.food)[state >> 2]
+        if not pointer(self.food)[state >> 2]:
+            return 0
         pointer(self.food)[state >> 2] = 0
-        return np.int64(found)  # type: ignore[return-value]
+        return 1
 
     def fitness(self, eaten: int) -> float:
         return float(eaten if self.counts_eaten else self.total - eaten)
@@ -207,7 +208,9 @@ class ProgramForager(NamedTuple):
                         break
                     seen[state] = fast + eaten
             elif code == TEST:
-                step = steps[step + 1] + 2 * pointer(torus.food)[torus.after(state, FORWARD) >> 2]
+                step = steps[step + 1]
+                if pointer(torus.food)[torus.after(state, FORWARD) >> 2]:
+                    step += 2
             else:
                 used = self.unfold(program, code - UNREAD, step, used)
         self.seen[-1] = fast + eaten

@@ -73,7 +73,8 @@ def _grid(cgp: Any, genes: np.ndarray) -> nx.MultiDiGraph:
     terminals, functions, arities = cgp.primitives
     graph, first, skipped = nx.MultiDiGraph(shape="grid"), len(terminals), cgp.mapper().out_of_reach
     for i, name in enumerate(terminals):
-        graph.add_node(i, label=name, note=str(i), role="terminal", x=0, y=(first - 1) / 2 - i)
+        y = (first - 1) / 2 - i
+        graph.add_node(i, label=name, note=f"input {i}", role="terminal", x=0, y=y)
     node_genes, output_genes = np.split(genes, [cgp.nodes * (cgp.arity + 1)])
     for i, (*sources, function) in enumerate(node_genes.reshape(cgp.nodes, -1).tolist()):
         note = f"{first + i}: " + " ".join(map(str, [*sources, function]))

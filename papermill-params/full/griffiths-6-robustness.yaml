@@ -1,0 +1,2 @@
+replicates: 10
+neighbours: 100

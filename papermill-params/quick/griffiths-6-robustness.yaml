@@ -1,0 +1,2 @@
+replicates: 3
+neighbours: 20
