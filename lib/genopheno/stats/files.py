@@ -134,6 +134,11 @@ def _lay_out(
         numbers = [label for label in labels if _is_number(label)]
         if len(numbers) == len(labels) and not all(number.isdecimal() for number in numbers):
             raise _Misfit(-1, "these are distances, not labels")
+    if (
+        not header
+        and sum(not _is_number(c) and c.lower() not in _MISSING for c in body[0].cells) > 1
+    ):
+        raise _Misfit(-1, "these are labels, not distances")
     if corner is not None and _is_number(corner):
         raise _Misfit(-1, "a corner is not a number")
     if not labelled and not any(
@@ -203,7 +208,7 @@ def _decimal_mark(body: list[_Row], delimiter: str) -> str:
 
 def _complete(values: np.ndarray, body: list[_Row]) -> np.ndarray:
     """Fill in an empty diagonal, and a triangle that is all empty or all zeros."""
-    empty, diagonal = np.isnan(values.diagonal()), np.nan_to_num(values.diagonal())
+    empty, diagonal = np.isnan(values.diagonal()), np.nan_to_num(values.diagonal(), posinf=np.inf)
     if empty.any() and not empty.all():
         raise _Misfit(1, f"line {body[empty.argmax()].line} has no 0 on the diagonal")
     if np.abs(diagonal).max() > 1e-7:
