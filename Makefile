@@ -1,5 +1,5 @@
 # Thin calls of the `genopheno` command. Each sets up first if need be.
-.PHONY: figures redraw verify test lint lab bench binder setup
+.PHONY: figures redraw verify test test-browser lint lab bench binder setup
 
 PYTHON ?= python3
 OPTIONS = $(ONLY) $(if $(PROFILE),--profile $(PROFILE))
@@ -29,6 +29,10 @@ verify: $(READY)
 
 test: $(READY)
 	$(RUN) pytest -q
+
+test-browser: $(READY)
+	$(RUN) pip install --quiet --disable-pip-version-check -r tests/browser/requirements.txt
+	$(RUN) pytest -q tests/browser/test_explorer.py
 
 lint: $(READY)
 	$(RUN) ruff check

@@ -1,5 +1,6 @@
 """What is gathered from a profile's manifests: the claims ledger and the gallery."""
 
+import re
 from typing import Any
 
 import pandas as pd
@@ -62,8 +63,19 @@ def write_index(project: Project, profile: str) -> None:
             lines += [f"![{name}]({name}.png)", f"**{name}.** {caption}"]
         for file, table in manifest["tables"].items():
             lines += [f"**[{file.removesuffix('.csv')}]({data}/{file}).** {table['caption']}"]
+        lines += _verdicts(claims[claims["notebook"] == notebook])
     write_whole(project.data(profile) / "claims.csv", to_csv(claims))
     write_whole(project.figures(profile) / "README.md", ("\n\n".join(lines) + "\n").encode())
+
+
+def _verdicts(claims: pd.DataFrame) -> list[str]:
+    rows = ["| Source | Claim | Published | Measured | Verdict |", "|---|---|---|---|---|"]
+    for claim in claims.astype(dict.fromkeys(["measured", "low", "high"], float)).itertuples():
+        interval = f" [{claim.low:.4g}, {claim.high:.4g}]" if claim.low < claim.high else ""
+        cells = claim.source, claim.claim, claim.published, f"{claim.measured:.6g}{interval}"
+        plain = [re.sub(r"([|*<_])", r"\\\1", cell) for cell in cells]
+        rows.append(f"| {' | '.join(plain)} | {claim.verdict} |")
+    return ["\n".join(rows)] if len(claims) else []
 
 
 def contents() -> str:
