@@ -164,56 +164,17 @@ def gather(_typing: Any, matrix: Any, table: Any, row: Any, column: Any, width: 
 
 
 @_primitive
-def load_rows(
-    _typing: Any, array: Any, index: Any, stride: Any, rows: Any, first: Any, width: Any
-) -> Any:
-    """Return a square tile: the lanes at `index + stride * row` for rows from `rows[first]`."""
-    if not isinstance(width, types.IntegerLiteral) or not array.layout == rows.layout == "C":
-        return None
-    lanes = Lanes(array.dtype, width.literal_value)
-    tile = types.UniTuple(lanes, lanes.width)
+def prefetch(_typing: Any, array: Any, index: Any) -> Any:
+    """Start to bring `array.flat[index]` into the cache. It need not exist."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vector = context.get_value_type(lanes)
-        origin = _address(context, builder, signature, values, lanes)
-        origin = builder.bitcast(origin, vector.element.as_pointer())
-        loaded = []
-        for row in _entries(context, builder, rows, values[3], values[4], lanes.width):
-            address = builder.gep(origin, [builder.mul(row, values[2])])
-            loaded.append(builder.load(builder.bitcast(address, vector.as_pointer()), align=1))
-        return context.make_tuple(builder, tile, loaded)
+        address = _address(context, builder, signature, values, Lanes(types.uint8, 1))
+        hints = [ir.IntType(32)(hint) for hint in (0, 2, 1)]  # data to be read, kept a while
+        kind = ir.FunctionType(ir.VoidType(), [value.type for value in (address, *hints)])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, *hints])
 
-    return tile(array, index, types.intp, rows, types.intp, width), generate
-
-
-@_primitive
-def product_diagonal(_typing: Any, left: Any, right: Any) -> Any:
-    """Return the diagonal of the matrix product of two 8 × 8 tiles of floats."""
-    # Each stage of the transposition pairs rows a step apart, and is one instruction a row.
-    stages = [
-        (1, [0, 8, 1, 9, 4, 12, 5, 13], 2),
-        (2, [0, 1, 8, 9, 4, 5, 12, 13], 2),
-        (4, [0, 1, 2, 3, 8, 9, 10, 11], 4),
-    ]
-
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
-        rows, others = (cgutils.unpack_tuple(builder, tile) for tile in values)
-        for step, picks, shift in stages:
-            rows = [
-                builder.shuffle_vector(
-                    rows[row & ~step],
-                    rows[row | step],
-                    _indices([pick + shift * bool(row & step) for pick in picks]),
-                )
-                for row in range(8)
-            ]
-        columns = [rows[row] for row in (0, 2, 1, 3, 4, 6, 5, 7)]
-        terms = list(map(builder.fmul, columns, others))
-        while len(terms) > 1:
-            terms = list(map(builder.fadd, terms[::2], terms[1::2]))
-        return terms[0]
-
-    return (left.dtype(left, right), generate) if left == right and left.count == 8 else None
+    return types.none(array, index), generate
 
 
 def _float_function(name: str) -> Any:

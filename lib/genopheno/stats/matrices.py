@@ -5,6 +5,7 @@ A *condensed* matrix is its upper triangle, row by row, as `scipy.spatial.distan
 
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -98,7 +99,9 @@ def _check_room(items: int, matrices: int) -> None:
     needed = _BYTES_A_PAIR * matrices * math.comb(items, 2)
     if needed < 2**26:
         return
-    free = psutil.virtual_memory().available
+    limit = Path("/sys/fs/cgroup/memory.max")  # a container's, such as Binder's
+    allowed = limit.read_text().strip() if limit.exists() else "max"
+    free = min(psutil.virtual_memory().available, math.inf if allowed == "max" else int(allowed))
     if needed > free or items > MOST_ITEMS:
         raise MemoryError(
             f"a test of {items:,} items needs {needed / 1e9:,.1f} GB, but {free / 1e9:,.1f} GB is "

@@ -1,7 +1,7 @@
 """Count the orderings of the items whose statistic is at least as extreme as the observed one.
 
-Each ordering is screened in float32, with a bound on the error. Only those that the bound leaves
-in doubt are computed again in float64, so the count is the one that float64 alone would give.
+Each ordering is screened in low precision, with a bound on the error. Only those left in doubt
+are computed again in float64, so the count is the one that float64 alone would give.
 """
 
 import math
@@ -25,6 +25,7 @@ from genopheno.runs import (
 ROUNDING = 2.0**-24  # the relative error of one float32 operation
 TIE = 1e-12  # correlations this close differ only by float64 rounding
 _BATCH = 1024
+_FEW = 4  # orderings that are quicker to compute exactly than to screen again
 _EXTREMITY: dict[str, Callable[[Any], Any]] = {
     "greater": np.positive,
     "less": np.negative,
@@ -33,7 +34,10 @@ _EXTREMITY: dict[str, Callable[[Any], Any]] = {
 
 
 class Null(Protocol):
-    """Some statistics under reordering. `orders` has a row for each ordering of the items."""
+    """Some statistics under reordering. `orders` has a row for each ordering of the items.
+
+    There may also be a `screen_finely`, which is like `screen` but slower and has less error.
+    """
 
     def screen(self, orders: np.ndarray) -> tuple[np.ndarray, Any]:
         """Return rough statistics, a row an ordering, and bounds on their errors."""
@@ -87,6 +91,11 @@ class Plan(NamedTuple):
             with np.errstate(invalid="ignore", divide="ignore"):
                 rough, error = statistics.screen(orders)
             doubtful = ~(abs(extremity(rough) - bar) > error) & defined
+            if doubtful.sum() > _FEW and hasattr(statistics, "screen_finely"):
+                rows = np.flatnonzero(doubtful.any(axis=1))
+                with np.errstate(invalid="ignore", divide="ignore"):
+                    rough[rows], error = statistics.screen_finely(orders[rows])
+                doubtful[rows] = ~(abs(extremity(rough[rows]) - bar) > error)
             for column in np.flatnonzero(doubtful.any(axis=0)).tolist():
                 rows = np.flatnonzero(doubtful[:, column])
                 for start, stop in spans(len(rows), 10 * items**2):

@@ -1,39 +1,75 @@
-"""The correlation of whole matrices, as the items of one are reordered."""
+"""The correlation of whole matrices, as the items of one are reordered.
+
+The time goes in reading memory, so a matrix is screened as 16-bit integers. A finer screen adds
+the products with a second such matrix, of what the first rounded away.
+"""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from genopheno.compiled import kernel, pointer
-from genopheno.lanes import load_rows, product_diagonal, splat, total
+from genopheno.lanes import prefetch, total
 from genopheno.stats.matrices import count_items, pair
 from genopheno.stats.permutations import ROUNDING, spans
+from genopheno.stats.tiles import SIDE, trace
 
 COLLINEAR = 1e-10  # with less of its variance left unexplained, a matrix counts as a copy of z
-_PANEL = 16  # float32 columns in a cache line
-_TILE = 8
-# A product passes through at most 14 roundings, and the products' magnitudes add up to at most 1.
-_ERROR = 16 * ROUNDING
+# A product passes through at most 14 roundings, and the products' magnitudes add up to about 1.
+_ERROR = 20 * ROUNDING
+
+
+class _Digit(NamedTuple):
+    """A matrix as whole numbers of `step`: [panel, row, column], a cache line a row."""
+
+    panels: np.ndarray
+    step: float
+    left_over: float  # the length of what is rounded away, which bounds its effect on any r
+
+
+class _Digits:
+    """A standardised, condensed matrix, with its first digit and, on demand, its second."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        self.values = values
+        self.first = self._digit(0.0, max(values.max(), -values.min()) / 32767)
+
+    @cached_property
+    def second(self) -> _Digit:
+        return self._digit(self.first.step, self.first.step / 65532)
+
+    def _digit(self, above: float, step: float) -> _Digit:
+        items = count_items(len(self.values))
+        shape = -(-items // SIDE), items, SIDE
+        room = np.zeros(math.prod(shape) + SIDE, np.int16)
+        panels = room[-room.ctypes.data // 2 % SIDE :][: math.prod(shape)].reshape(shape)
+        return _Digit(panels, step, math.sqrt(_round_into(panels, self.values, above, step)))
 
 
 class Correlations:
     """The r of standardised, condensed x with each fixed matrix."""
 
     def __init__(self, x: np.ndarray, *fixed: np.ndarray) -> None:
-        self.x, self.fixed, self.items = x, fixed, count_items(len(x))
-        self.x_panels, self.fixed_panels = _panels(x), tuple(map(_panels, fixed))
+        self.x, self.fixed = _Digits(x), list(map(_Digits, fixed))
 
     def screen(self, orders: np.ndarray) -> tuple[np.ndarray, float]:
-        panels = len(self.x_panels)
-        forward, backward = np.zeros((2, panels, len(orders), _PANEL), np.uint16)
-        _split(orders, forward, backward)
-        sums = np.zeros((len(orders), len(self.fixed)))
-        for start, stop in spans(panels, orders.size * _PANEL):
-            _add_products(self.x_panels, self.fixed_panels, forward, backward, start, stop, sums)
-        return sums / 2, _ERROR
+        x, firsts = self.x.first, [y.first for y in self.fixed]
+        error = (1 + x.left_over) * (1 + max(y.left_over for y in firsts)) * (1 + _ERROR) - 1
+        return _products(x, firsts, orders), error
+
+    def screen_finely(self, orders: np.ndarray) -> tuple[np.ndarray, float]:
+        firsts, seconds = [y.first for y in self.fixed], [y.second for y in self.fixed]
+        r = self.screen(orders)[0] + _products(self.x.first, seconds, orders)
+        r += _products(self.x.second, firsts, orders)
+        dropped = self.x.first.left_over * max(y.left_over for y in firsts)
+        left_over = self.x.second.left_over + max(y.left_over for y in seconds)
+        return r, 1.1 * (dropped + left_over) + 2 * _ERROR
 
     def exact(self, orders: np.ndarray, column: int) -> np.ndarray:
         sums = np.zeros(len(orders))
-        _add_exact_products(self.x, self.fixed[column], orders, sums)
+        _add_exact_products(self.x.values, self.fixed[column].values, orders, sums)
         return sums
 
 
@@ -44,9 +80,10 @@ class PartialCorrelation:
         self.parts = Correlations(x, residual, z)
 
     def screen(self, orders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        r, error = self.parts.screen(orders)
-        unexplained = 1 - r[:, 1:] ** 2
-        return r[:, :1] / np.sqrt(unexplained), 4 * error / (unexplained - 4 * error).clip(0)
+        return _partial(*self.parts.screen(orders))
+
+    def screen_finely(self, orders: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _partial(*self.parts.screen_finely(orders))
 
     def exact(self, orders: np.ndarray, column: int) -> np.ndarray:
         unexplained = 1 - self.parts.exact(orders, 1) ** 2
@@ -54,23 +91,42 @@ class PartialCorrelation:
         return self.parts.exact(orders, 0) / np.sqrt(unexplained)
 
 
-def _panels(values: np.ndarray) -> np.ndarray:
-    """Return the square matrix as [panel, row, column], a row of a panel to each cache line."""
-    square = squareform(values.astype(np.float32), checks=False)
-    shape = -(-len(square) // _PANEL), len(square), _PANEL
-    room = np.zeros((shape[0] * shape[1] + 1) * _PANEL, np.float32)
-    skip = -room.ctypes.data // room.itemsize % _PANEL
-    panels = room[skip : skip - _PANEL].reshape(shape)
-    for number, panel in enumerate(panels):
-        columns = square[number * _PANEL : (number + 1) * _PANEL].T
-        panel[:, : columns.shape[1]] = columns
-    return panels
+def _partial(r: np.ndarray, error: float) -> tuple[np.ndarray, np.ndarray]:
+    unexplained = 1 - r[:, 1:] ** 2
+    return r[:, :1] / np.sqrt(unexplained), 4 * error / (unexplained - 4 * error).clip(0)
+
+
+def _products(x: _Digit, fixed: list[_Digit], orders: np.ndarray) -> np.ndarray:
+    """Return the dot product of reordered x with each fixed digit, a row an ordering."""
+    forward, backward = np.zeros((2, len(x.panels), len(orders), SIDE), np.uint16)
+    _split(orders, forward, backward)
+    sums, panels = np.zeros((len(orders), len(fixed))), tuple(y.panels for y in fixed)
+    for start, stop in spans(len(x.panels), orders.size * SIDE // 4):
+        _add_products(x.panels, panels, forward, backward, start, stop, sums)
+    return sums * [x.step * y.step / 2 for y in fixed]
+
+
+@kernel
+def _round_into(panels: np.ndarray, values: np.ndarray, above: float, step: float) -> float:
+    """Write a digit, after any of step `above`, and return the sum of squares left over."""
+    items, place, squares, digits = panels.shape[1], 0, 0.0, pointer(panels)
+    for i in range(items):
+        for j in range(i + 1, items):
+            value = pointer(values)[place]
+            if above:
+                value -= above * np.rint(value * (1 / above))
+            digit = np.rint(value * (1 / step))
+            digits[(j // SIDE * items + i) * SIDE + j % SIDE] = digit
+            digits[(i // SIDE * items + j) * SIDE + i % SIDE] = digit
+            squares += (value - step * digit) ** 2
+            place += 1
+    return squares
 
 
 @kernel
 def _split(orders: np.ndarray, forward: np.ndarray, backward: np.ndarray) -> None:
     """Lay out each ordering and its inverse as [panel, ordering, column]."""
-    width = np.uint64(_PANEL)
+    width = np.uint64(SIDE)
     for row in range(len(orders)):
         for place in range(orders.shape[1]):
             item, image = np.uint64(place), np.uint64(orders[row, place])
@@ -88,32 +144,25 @@ def _add_products(
     stop: int,
     sums: np.ndarray,
 ) -> None:
-    """Add x[p[i], p[j]] * y[i, j] over all j and some panels of i, for each p and one or two y.
+    """Add x[p[i], p[j]] * y[i, j] over all j and some panels of i, for each p and each y.
 
     With k = p[j] and q the inverse of p, the term is x[p[i], k] * y[q[k], i]. Only rows are then
     reordered, so a tile of i and k is the trace of a product of two tiles, each read a row at a
-    time. Two panels stay in cache while every ordering visits them.
+    time. Two panels stay in cache while every ordering visits them, and the next is fetched.
     """
     panels, items, orderings = x.shape[0], x.shape[1], len(sums)
+    share = min(SIDE, items // orderings + 1)
     for i in range(start, stop):
         for k in range(panels):
             for p in range(orderings):
-                first = second = splat(np.float32(0), _TILE)
-                for corner in range(4):
-                    down, across = (corner >> 1) * _TILE, (corner & 1) * _TILE
-                    x_rows = (i * orderings + p) * _PANEL + down
-                    y_rows = (k * orderings + p) * _PANEL + across
-                    x_at, y_at = k * items * _PANEL + across, i * items * _PANEL + down
-                    tile = load_rows(x, x_at, _PANEL, forward, x_rows, _TILE)
-                    first += product_diagonal(
-                        tile, load_rows(fixed[0], y_at, _PANEL, backward, y_rows, _TILE)
-                    )
-                    second += product_diagonal(
-                        tile, load_rows(fixed[-1], y_at, _PANEL, backward, y_rows, _TILE)
-                    )
-                pointer(sums)[p * len(fixed)] += total(first)
-                if len(fixed) == 2:
-                    pointer(sums)[2 * p + 1] += total(second)
+                row = p * share
+                while row < min(items, (p + 1) * share):
+                    prefetch(x, ((k + 1) * items + row) * SIDE)
+                    row += 1
+                x_rows, y_rows = pointer(forward[i, p]), pointer(backward[k, p])
+                for which in range(len(fixed)):
+                    tile = trace(pointer(x[k]), x_rows, pointer(fixed[which][i]), y_rows)
+                    pointer(sums)[p * len(fixed) + which] += total(tile)
 
 
 @kernel
