@@ -78,6 +78,12 @@ def test_tiles_of_several_candidates_pair_everyone_rightly(games):
         )
 
 
+def test_scores_do_not_depend_on_how_many_players_follow():
+    tag, crowd = gp.Tag(steps=5), np.tile(GENOTYPES, (25, 1))
+    few, many = (tag.scores(players, ["random"], seed=1) for players in (GENOTYPES, crowd))
+    np.testing.assert_array_equal(few, many[: len(few)])
+
+
 def test_games_start_in_the_box_with_the_roles_shared():
     starts = gp.Tag(games=1000, steps=1).tracks(["x"], ["x"], seed=1)[0, 0, :, 0]
     assert not starts[:, 0, :2].any()

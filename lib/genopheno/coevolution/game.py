@@ -5,7 +5,7 @@ A game sees a player as a row of *traits*, which its *reader* takes from the phe
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -69,11 +69,16 @@ class Rules:
             )
         outcomes = room(np.float64, "the outcomes", "play fewer at once", len(rows), len(columns))
         referee, stream = self.referee(representation), new_stream(seed, "outcomes")
-        done, amounts = 0, slices()
-        while done < len(rows):
-            batch = slice(done, done := done + next(amounts))
+        for batch in in_slices(len(rows)):
             _play_rows(referee, rows[batch], columns, outcomes[batch], stream)
         return outcomes
+
+
+def in_slices(count: int) -> Iterator[slice]:
+    """Divide so many rows into pieces that take about a tenth of a second each."""
+    done, amounts = 0, slices()
+    while done < count:
+        yield slice(done, done := done + next(amounts))
 
 
 def room(dtype: Any, what: str, cure: str, *shape: int) -> np.ndarray:

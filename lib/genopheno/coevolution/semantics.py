@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from genopheno.checks import whole
-from genopheno.coevolution.game import Rules, room
+from genopheno.coevolution.game import Rules, in_slices, room
 from genopheno.compiled import kernel, part
 from genopheno.evolution.mutation import BiasedMutator, Individual, SigMutate, new_mutator
 from genopheno.representations.base import Representation
-from genopheno.runs import Stream, new_stream, slices
+from genopheno.runs import Stream, new_stream
 
 
 @part
@@ -69,9 +69,8 @@ def semantic_steps(
     steps = room(np.float64, "the distances", "take fewer parents or offspring", *shape)
     widths = representation.space.width, representation.phenotype_width
     parent, child = (Individual(*(np.zeros(w, np.int32) for w in widths)) for _ in range(2))
-    stream, done, amounts = new_stream(seed, "steps"), 0, slices()
-    while done < parents:
-        batch = slice(done, done := done + next(amounts))
+    stream = new_stream(seed, "steps")
+    for batch in in_slices(parents):
         _measure_steps(mutator, ruler, parent, child, steps[batch], stream)
     return steps
 

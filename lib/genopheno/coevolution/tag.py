@@ -9,13 +9,13 @@ from numpy.typing import ArrayLike
 
 from genopheno.checks import number, one_of, whole
 from genopheno.coevolution import playground, steering
-from genopheno.coevolution.game import Rules, room
+from genopheno.coevolution.game import Rules, in_slices, room
 from genopheno.coevolution.semantics import SemanticRuler
 from genopheno.coevolution.steering import LANES, Language
 from genopheno.representations.base import Representation
 from genopheno.representations.cgp import CGP
 from genopheno.representations.genes import GeneSpace
-from genopheno.runs import new_stream, slices
+from genopheno.runs import new_stream
 
 UNITS = {"revolutions": 1.0, "radians": 1 / math.tau}
 MOST_STEPS = 1_000_000
@@ -166,7 +166,9 @@ class Tag(Rules):
         found = room(np.float64, f"the {log}", "play fewer games at once", *shape)
         referee, stream = self.referee(representation), new_stream(seed, "outcomes")
         outcomes = np.zeros((1, len(columns)))
-        for i, _ in zip(range(len(rows)), slices(), strict=False):
-            piece: dict[str, Any] = {log: found[i : i + 1]}
-            playground.play(referee._replace(**piece), rows[i : i + 1], columns, outcomes, stream)
+        for batch in in_slices(len(rows)):
+            for i in range(len(rows))[batch]:
+                piece: dict[str, Any] = {log: found[i : i + 1]}
+                logger = referee._replace(**piece)
+                playground.play(logger, rows[i : i + 1], columns, outcomes, stream)
         return found
