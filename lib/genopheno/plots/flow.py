@@ -38,9 +38,7 @@ def plot_flow(
             zorder=4,
         )
         ax.add_patch(arrow)
-        x, y = (start + end) / 2 + 1.6 * curve * (end - start)[::-1] * [1, -1]
-        ax.annotate(
-            label, (x, y), (0, 4 * (not curve)), textcoords="offset points", ha="center", size=8.5
-        )
+        x, y = (start + end) / 2 + 2.2 * curve * (end - start)[::-1] * [1, -1]
+        ax.text(x, y, label, ha="center", va="center" if curve else "bottom", size=8.5)
     ax.set(xlim=(0, 1), ylim=(0, 1))
     ax.set_axis_off()

@@ -25,18 +25,23 @@ def plot_surface(
     relief = figure.add_subplot(1, 2, 1, projection="3d")
     relief.plot_surface(xs, ys, heights, edgecolor="white", linewidth=0.25, **colours)
     relief.set(xlabel=x_label, ylabel=y_label, zlim=(levels[0], levels[-1]))
-    relief.set_zlabel(z_label, labelpad=6)
-    relief.set_box_aspect((4, 4, 3), zoom=0.88)
+    relief.set_zlabel(z_label, labelpad=10)
+    relief.set_box_aspect((4, 4, 3), zoom=0.82)
     relief.view_init(**({"elev": 25, "azim": -130} | view))
     relief.locator_params(nbins=4)
     relief.tick_params(labelsize=8, pad=1)
+    relief.zaxis.set_tick_params(pad=5)
 
     flat = figure.add_subplot(1, 2, 2)
     filled = flat.contourf(xs, ys, heights, levels, **colours)
-    if high > low:
-        lines = flat.contour(xs, ys, heights, levels, colors="white", linewidths=0.5)
+    if inner := [level for level in levels if low < level < high]:
+        lines = flat.contour(xs, ys, heights, inner, colors="white", linewidths=0.5)
         ink = ["white" if level < np.mean(levels) else "black" for level in lines.levels]
-        flat.clabel(lines, fontsize=7.5, fmt="%g", colors=ink)
+        for label in flat.clabel(lines, fontsize=7.5, fmt="%g", colors=ink):
+            place = flat.transLimits.transform(label.get_position())
+            label.set_visible(bool(np.abs(place - 0.5).max() < 0.45))  # the edges would clip it
+    elif low == high:
+        flat.text(xs.mean(), ys.mean(), f"{low:g} everywhere", color="white", ha="center")
     flat.plot(xs.ravel(), ys.ravel(), ".", color="0.15", markersize=1.5, clip_on=False)
     flat.set(xlabel=x_label, ylabel=y_label, title=title)
     typical, widest = ((table["high"] - table["low"]) / 2).quantile([0.5, 1])
