@@ -1,0 +1,2 @@
+runs: 500
+descents: 5

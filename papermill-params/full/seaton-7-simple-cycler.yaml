@@ -1,0 +1,2 @@
+runs: 100
+offspring: 1000

@@ -1,0 +1,2 @@
+runs: 20
+descents: 2

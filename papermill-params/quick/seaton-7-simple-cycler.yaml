@@ -1,0 +1,2 @@
+runs: 10
+offspring: 100
