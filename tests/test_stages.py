@@ -8,6 +8,8 @@ import pytest
 from scipy import stats
 
 import genopheno as gp
+from genopheno.compiled import kernel
+from genopheno.evolution.targets import new_targets
 
 WEIGHTS = np.arange(1.0, 31) % 7
 MODEL = gp.WeightedIntegers(WEIGHTS, largest=2, mutation="point")
@@ -22,6 +24,11 @@ def watch(problem=None, model=MODEL, **settings):
 
 def distances(children, parents):
     return (children.genotypes[:, None] != parents.genotypes).sum(axis=2)
+
+
+@kernel
+def count_allele(targets, genotype):
+    return targets.count(genotype)
 
 
 def zeros(genotypes):
@@ -192,3 +199,19 @@ def test_diversity_by_hand():
     assert measure(gp.ActionString(4), shifted, [1, 4.5, 1]) == [3.5, 2 / 3, 2 / 3, 4 / 3]
     trees = gp.TreeGP(["x", "1"], ["+"])
     assert measure(trees, [trees.parse("x"), trees.parse("+x1")], [2, -np.inf]) == [0, 1, 1, 2]
+
+
+def test_a_change_may_be_to_another_kind_of_problem():
+    problems = [gp.Largest(), gp.Problem(lambda value: -value)]
+    changing = gp.Changing(lambda period, seed: problems[period % 2], every=1)
+    course = watch(changing, mutation_chance=1, generations=3)
+    assert [np.sign(members.fitness).mean() for members in course] == [1, -1, 1, -1]
+
+
+def test_a_target_counts_a_symbol_in_a_tree_and_not_its_padding():
+    trees = gp.TreeGP(["x", "1"], ["+"], max_nodes=20)
+    targets = new_targets(trees.space, 1, gp.TargetedCrossover(candidates=5), generations=1)
+    assert count_allele(targets, trees.parse("++x1+xx")) == 3
+    assert count_allele(targets._replace(allele=1), trees.parse("1")) == 1
+    with pytest.raises(ValueError, match="give TargetedCrossover some candidates"):
+        gp.evolve(trees, gp.Regression("x"), crossover=gp.TargetedCrossover())

@@ -172,16 +172,21 @@ class _Plan:
     def run(self, runs: range) -> tuple[Records, list[Observations]]:
         search = self.search(runs)
         if self.changing or self.observe:
-            step = bind(advance, search, 0, 0)
-            return search.records, [self.attend(search, step, run) for run in range(len(runs))]
+            steps: dict[Any, Any] = {}
+            return search.records, [self.attend(search, steps, run) for run in range(len(runs))]
         for generations in slices():
             if advance(search, generations, len(runs)):
                 break
         return search.records, []
 
-    def attend(self, search: Search, step: Any, run: int) -> Observations:
-        """Make one run, pausing it to change the problem and to observe the members."""
+    def attend(self, search: Search, steps: dict[Any, Any], run: int) -> Observations:
+        """Make one run, pausing it to change the problem and to observe the members.
+
+        `steps` keeps the loop's code for each layout of evaluator: numba takes a millisecond to
+        find it, which is longer than many a period.
+        """
         rows, generation, over, amounts = [], 0, False, slices()
+        layout = _layout(search.evaluator)
         while not over:
             amount = next(amounts)
             if self.changing:
@@ -190,11 +195,12 @@ class _Plan:
                 if age == 0:
                     seed = derive_seed(self.seed, search.first_run + run, period)
                     evaluator = self.changing.problem(period, seed).evaluator(self.representation)
-                    search = search._replace(evaluator=evaluator)
-                    step = bind(advance, search, 0, 0)
+                    search, layout = search._replace(evaluator=evaluator), _layout(evaluator)
             if self.observe:
                 amount = min(amount, 1 + -generation % self.observe_every)
-            over = step.func(search, amount, run + 1)
+            if layout not in steps:
+                steps[layout] = bind(advance, search, 0, 0).func  # type: ignore[attr-defined]
+            over = steps[layout](search, amount, run + 1)
             last = int(search.records.generations[run])
             if self.observe and (over or last % self.observe_every == 0):
                 seen = self.observe(Members(self.representation, search, last))
@@ -217,6 +223,13 @@ class _Plan:
             courses = zip(records.history, records.generations, strict=True)
             columns[name] = [self.sign * course[: last + 1, k] for course, last in courses]
         return pd.DataFrame(columns).rename_axis("run")
+
+
+def _layout(part: Any) -> Any:
+    """Return all that decides a part's compiled type."""
+    if isinstance(part, np.ndarray):
+        return part.dtype, part.ndim, part.flags.num
+    return (type(part), *map(_layout, part)) if isinstance(part, tuple) else type(part)
 
 
 def _column(values: list[Any]) -> np.ndarray:

@@ -1,9 +1,10 @@
 """The mean score of a state machine, or of a decision tree, over many boards.
 
 Each move reads the sensors, looks up an action and the next state, and takes the action. A batch of
-boards move in step, so that none waits for its own look-up. A walled 6 x 6 board is one 64-bit word,
-and the rest of its move is done in vector lanes. At other sizes each square keeps what the sensors
-would read there, which changes only at a push. A decision tree is first written out as a machine of one state.
+boards move in step, so that none waits for its own look-up. A walled 6 x 6 board is one 64-bit
+word, and the rest of its move is done in vector lanes. At other sizes each square keeps what the
+sensors would read there, which changes only at a push. A decision tree is first written out as a
+machine of one state.
 """
 
 import math

@@ -1,0 +1,3 @@
+solved_boards: 500
+samples: 30
+runs: 50

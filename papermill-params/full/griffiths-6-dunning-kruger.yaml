@@ -1,0 +1,3 @@
+batches: 20
+runs: 20
+traced_runs: 300

@@ -1,0 +1,3 @@
+batches: 3
+runs: 4
+traced_runs: 12
