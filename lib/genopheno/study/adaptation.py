@@ -120,7 +120,7 @@ def plot_adaptations(rows: pd.DataFrame, fitness: str) -> Figure:
     panels = {"the first run": rows[rows["run"] == 0], "mean of runs, with 95% interval": rows}
     for (top, bottom), (title, chosen) in zip(axes.T, panels.items(), strict=True):
         for colour, (name, own) in enumerate(chosen.groupby("method", sort=False), 1):
-            plot_course(top, own, "best", color=f"C{colour}", label=name)
+            plot_course(top, own, "best", color=f"C{colour}", label=name, linestyle="-" * colour)
             plot_course(bottom, own, "adapted", color=f"C{colour}")
         top.set(title=title, xlabel="")
     axes[0, 0].set(ylabel=f"best {fitness}")
