@@ -1,5 +1,5 @@
 # Thin calls of the `genopheno` command. Each sets up first if need be.
-.PHONY: figures redraw verify test test-browser lint lab bench binder setup
+.PHONY: figures redraw verify test test-browser lint lab bench champions binder setup
 
 PYTHON ?= python3
 OPTIONS = $(ONLY) $(if $(PROFILE),--profile $(PROFILE))
@@ -44,6 +44,9 @@ lab: $(READY)
 
 bench: $(READY) .venv-peers/ready
 	$(RUN) benchmarks $(ONLY)
+
+champions: $(READY)
+	$(RUN) notebooks.champions $(SETTINGS)
 
 binder: $(READY)
 	@$(RUN) genopheno binder $(REPO)

@@ -26,7 +26,14 @@ MEASURES = {
     "duplicate": "duplicate rate",
 }
 """The columns of a report's `samples`, and what its summary calls them."""
-_AGGREGATIVE = ("L0", "L1", "L2", "proximity of genotypes", "distance of synonyms")
+_AGGREGATIVE = (
+    "L0",
+    "L1",
+    "L2",
+    "smallest distance",
+    "proximity of genotypes",
+    "distance of synonyms",
+)
 
 
 @dataclass(frozen=True, repr=False)

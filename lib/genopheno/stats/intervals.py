@@ -20,6 +20,10 @@ class Estimate(NamedTuple):
     def __str__(self) -> str:
         return f"{self.value:.3g} [{self.low:.3g}, {self.high:.3g}]"
 
+    def says(self, above: str, below: str, unclear: str) -> str:
+        """Return the words for the side of 0 that the interval is on, followed by the numbers."""
+        return f"{above if self.low > 0 else below if self.high < 0 else unclear} ({self})"
+
 
 def normal_interval(value: float, standard_error: float) -> Estimate:
     """Return the interval of an estimate that is about normally distributed."""

@@ -64,6 +64,7 @@ def write_index(project: Project, profile: str) -> None:
         for file, table in manifest["tables"].items():
             lines += [f"**[{file.removesuffix('.csv')}]({data}/{file}).** {table['caption']}"]
         lines += _verdicts(claims[claims["notebook"] == notebook])
+        lines += [f"**Finding.** {manifest['finding']}"] if "finding" in manifest else []
     write_whole(project.data(profile) / "claims.csv", to_csv(claims))
     write_whole(project.figures(profile) / "README.md", ("\n\n".join(lines) + "\n").encode())
 

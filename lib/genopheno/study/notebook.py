@@ -131,14 +131,20 @@ class Study:
         self._made["listings"][name] = {"caption": caption, "text": text.strip()}
         display(Markdown(f"**{name}.** {caption}\n\n```\n{text.strip()}\n```"))
 
-    def finish(self) -> None:
-        """Show the verdicts and then, after a quick run, the stored full figures and verdicts."""
+    def finish(self, finding: str = "") -> None:
+        """Show the verdicts and any finding, and after a quick run the stored full ones too."""
         claims = [claim._asdict() for claim in self.claims]
         if self._task == "verify":
             _insist("claims", claims_table(self._stored["claims"]), claims_table(claims))
-        self._stage(".", "made.json", json.dumps(self._made | {"claims": claims}).encode())
+        self._stage(
+            ".",
+            "made.json",
+            json.dumps(
+                self._made | {"claims": claims} | ({"finding": finding} if finding else {})
+            ).encode(),
+        )
         provisional = " (provisional: this was a quick run)" if self.profile == "quick" else ""
-        _show_verdicts(f"### Verdicts{provisional}", claims)
+        _show_verdicts(f"### Verdicts{provisional}", claims, finding)
         full = self.project.manifest("full", self.name)
         if self.profile == "quick" and full:
             display(Markdown("### The stored results, at full scale"))
@@ -146,7 +152,7 @@ class Study:
                 path = self.project.figures("full") / f"{name}.png"
                 if path.exists():
                     display(Image(path.read_bytes()), Markdown(f"**{name}.** {caption}"))
-            _show_verdicts("### Verdicts at full scale", full["claims"])
+            _show_verdicts("### Verdicts at full scale", full["claims"], full.get("finding", ""))
 
     def _load(self, kind: str, file: str) -> pd.DataFrame:
         path = self.project.data(self.profile) / file
@@ -167,10 +173,12 @@ def claims_table(claims: list[dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(claims, columns=list(Claim._fields)).astype(numbers)
 
 
-def _show_verdicts(title: str, claims: list[dict[str, Any]]) -> None:
+def _show_verdicts(title: str, claims: list[dict[str, Any]], finding: str) -> None:
     if claims:
         with pd.option_context("display.max_colwidth", None, "display.max_rows", None):
             display(Markdown(title), claims_table(claims).round(4))
+    if finding:
+        display(Markdown(f"**Finding.** {finding}"))
 
 
 def _insist(what: str, stored: pd.DataFrame, fresh: pd.DataFrame) -> None:

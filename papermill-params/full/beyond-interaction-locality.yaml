@@ -1,0 +1,2 @@
+samples: 200
+runs: 1000

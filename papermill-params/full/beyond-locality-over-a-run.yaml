@@ -1,0 +1,3 @@
+runs: 60
+generations: 400
+every: 20

@@ -1,0 +1,2 @@
+samples: 10
+runs: 30

@@ -1,0 +1,3 @@
+runs: 6
+generations: 200
+every: 20
