@@ -15,10 +15,17 @@ from genopheno.study.project import write_whole
 FOLDER = Path(__file__).parents[1] / "data" / "full" / "champions"
 
 
-def search(states: int = 8, generations: int = 60_000, boards: int = 512, seed: int = 1) -> None:
-    """Evolve a finite-state machine, on new boards every 20 generations."""
-    machines = gp.StateMachine(states, 416, mutation_rate=3 / 832)
+def search(states: int = 8, generations: int = 30_000, boards: int = 192, seed: int = 1) -> None:
+    """Evolve a finite-state machine, on new boards every 20 generations.
+
+    The boards grow to 16 times as many, since late gains are too small to see on a few.
+    """
+    machines = gp.StateMachine(states, 416, mutation_rate=1.5 / 832)
     every_board = gp.Tartarus(boards="all", scoring="teller")
+
+    def trial(period: int, seed: int) -> gp.Tartarus:
+        count = round(boards * 16 ** ((20 * period / max(1, generations)) ** 2))
+        return gp.Tartarus(6, count, seed=seed, scoring="teller")
 
     def report(members: Members) -> dict:
         best = members.genotypes[members.fitness.argmax()]
@@ -30,9 +37,9 @@ def search(states: int = 8, generations: int = 60_000, boards: int = 512, seed: 
 
     (best,) = gp.evolve(
         machines,
-        gp.Changing(lambda _, seed: gp.Tartarus(6, boards, seed=seed, scoring="teller"), every=20),
-        selection=gp.Truncation(10, 20, ties="offspring"),
-        crossover=0.5,
+        gp.Changing(trial, every=20),
+        selection=gp.Truncation(30, 60, ties="offspring"),
+        crossover=0.8,
         generations=generations,
         observe=report,
         observe_every=max(1, generations // 10),
@@ -41,6 +48,7 @@ def search(states: int = 8, generations: int = 60_000, boards: int = 512, seed: 
     (score,), path = every_board.evaluate(machines, best), FOLDER / f"machine-{states}.json"
     if not path.exists() or score > json.loads(path.read_bytes())["score"]:
         settings = {"states": states, "generations": generations, "boards": boards, "seed": seed}
+        settings["offspring"] = 60 * generations
         champion = settings | {"score": score, "genotype": best.tolist()}
         write_whole(path, json.dumps(champion, separators=(",", ":")).encode() + b"\n")
         print(f"{path.name} now holds a champion that scores {score:.3f}")

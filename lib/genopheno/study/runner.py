@@ -120,7 +120,7 @@ class Runner:
             sys.executable,
             "-m",
             "ipykernel_launcher",
-            "--log-level=ERROR",
+            "--log-level=CRITICAL",
             "-f",
             "{connection_file}",
         ]
