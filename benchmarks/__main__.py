@@ -11,6 +11,8 @@ sys.path.insert(0, str(HERE))
 
 import pandas as pd  # noqa: E402
 
+from report import write  # noqa: E402
+
 
 def main(names: list[str]) -> None:
     known = [path.stem.removeprefix("bench_") for path in sorted(HERE.glob("bench_*.py"))]
@@ -29,6 +31,7 @@ def main(names: list[str]) -> None:
         others = pd.read_csv(file).query("benchmark not in @names")
         results = pd.concat([others, results]).sort_values("benchmark", kind="stable")
     results.to_csv(file, index=False, float_format="%.4g")
+    write(results)
     if any(row["ratio"] < row["target"] for row in rows):
         sys.exit("A target was missed.")
 
