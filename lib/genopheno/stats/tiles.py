@@ -59,13 +59,13 @@ def _trace(_typing: Any, x: Any, x_rows: Any, y: Any, y_rows: Any) -> Any:
                 builder.bitcast(builder.gep(line, [_INDEX(column)]), vector), align=2
             )
 
-        blocks = []
+        blocks: list[Any] = []
         for i in range(0, SIDE, 16):
             for k in range(0, SIDE, 8):
-                halves = [read(*values[:2], i + row, k, 8) for row in range(16)]
+                halves = [read(values[0], values[1], i + row, k, 8) for row in range(16)]
                 rows = [_shuffle(builder, halves[r], halves[r + 8], range(16)) for r in range(8)]
                 terms = [
-                    _multiply_pairs(builder, column, read(*values[2:], k + place, i, 16))
+                    _multiply_pairs(builder, column, read(values[2], values[3], k + place, i, 16))
                     for place, column in enumerate(_transpose(builder, rows))
                 ]
                 while len(terms) > 1:

@@ -67,6 +67,7 @@ class Study:
         checked against the stored ones; give 0 for what varies by platform, such as a layout.
         """
         cells, file = cells_of(grid), f"{self.name}-{name}.csv"
+        self._refuse_clash(file, "tables")
         sweep = Sweep(
             name,
             function,
@@ -117,6 +118,7 @@ class Study:
     def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
         """Show a table, and store it without its index, under a name like "seaton-table-3.3"."""
         table = tables.as_stored(table)
+        self._refuse_clash(f"{name}.csv", "sweeps")
         self._made["tables"][f"{name}.csv"] = {
             "caption": caption,
             "columns": tables.column_types(table),
@@ -153,6 +155,10 @@ class Study:
                 if path.exists():
                     display(Image(path.read_bytes()), Markdown(f"**{name}.** {caption}"))
             _show_verdicts("### Verdicts at full scale", full["claims"], full.get("finding", ""))
+
+    def _refuse_clash(self, file: str, other_kind: str) -> None:
+        if file in self._made[other_kind] or file == "claims.csv":
+            raise StudyError(f"{file} would hold two results: rename the table or the sweep")
 
     def _load(self, kind: str, file: str) -> pd.DataFrame:
         path = self.project.data(self.profile) / file

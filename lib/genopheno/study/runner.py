@@ -176,11 +176,13 @@ class Runner:
             for path in staging.glob(f"{source}/*"):
                 path.replace(target / path.name)
         (staging / "manifest.json").replace(data / f"{name}.json")
-        for kind in ["sweeps", "tables", "figures"] if old else []:
-            for file in old[kind].keys() - made[kind].keys() if old else ():
-                (figures / f"{file}.png" if kind == "figures" else data / file).unlink(
-                    missing_ok=True
-                )
+        for path in _files(old, data, figures) - _files(made, data, figures) if old else ():
+            path.unlink(missing_ok=True)
+
+
+def _files(manifest: dict[str, Any], data: Path, figures: Path) -> set[Path]:
+    tables = {data / file for file in [*manifest["sweeps"], *manifest["tables"]]}
+    return tables | {figures / f"{name}.png" for name in manifest["figures"]}
 
 
 def _unformatted(path: Path) -> str:
