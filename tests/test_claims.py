@@ -46,6 +46,7 @@ def test_exact_goes_by_the_printed_digits(published, measured, verdict):
         ("< 0", 0.1, 0.3, "differs"),
         ("< 0", -0.3, -0.1, "reproduced"),
         ("> 0", -0.1, 0.3, "inconclusive"),
+        ("> 0", 0.001, 0.005, "differs"),
         ("> 0", -0.005, 0.005, "differs"),
         ("> 0", math.nan, math.nan, "inconclusive"),
     ],

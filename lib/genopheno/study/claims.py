@@ -75,7 +75,7 @@ class Claims(list[Claim]):
         holds: bool,
         fails: bool,
     ) -> str:
-        verdict = REPRODUCED if holds else DIFFERS if fails else INCONCLUSIVE
+        verdict = DIFFERS if fails else REPRODUCED if holds else INCONCLUSIVE
         value, low, high = (float(f"{number:.7g}") for number in measured)
         # A cell that is run again replaces its claims.
         self[:] = [old for old in self if (old.source, old.claim) != (source, claim)]
