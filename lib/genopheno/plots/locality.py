@@ -76,11 +76,11 @@ def plot_by_alpha(table: pd.DataFrame) -> Figure:
 def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw each representation's r, with its interval, against the changes a mutation."""
     ax = axes_or_new(ax, figsize=(6.5, 4))
-    for (name, rows), marker in zip(curves.groupby("representation", sort=False), cycle("osD^v")):
+    groups = curves.groupby("representation", sort=False)
+    for place, ((name, rows), marker) in enumerate(zip(groups, cycle("osD^v"))):
         label = f" {name}".replace("$", r"\$")  # matplotlib hides a leading _, and typesets $
-        plot_bars(
-            ax, rows["changes"], rows[["statistic", "low", "high"]], marker=marker, label=label
-        )
+        x = rows["changes"] * 1.03 ** (place - (len(groups) - 1) / 2)  # no bar may hide another
+        plot_bars(ax, x, rows[["statistic", "low", "high"]], marker=marker, label=label)
     ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
     ax.set_xscale("log", base=2)
     ax.xaxis.set_major_formatter("{x:g}")
