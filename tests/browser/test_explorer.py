@@ -57,12 +57,12 @@ def test_a_control_redraws_the_picture_in_which_one_can_point_and_zoom(address):
     assert chromium, "put Chromium on the PATH"
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
-        page.set_viewport_size({"width": 1500, "height": 3200})
+        page.set_viewport_size({"width": 1500, "height": 3000})
         page.set_default_timeout(PATIENCE)
         page.goto(address)
         page.get_by_text(re.compile(r"\| Idle")).wait_for()
         page.get_by_role("menuitem", name="Run").click()
-        page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+        page.get_by_text("Run All Cells", exact=True).click()
         page.get_by_text("CGP at rate 0.10").wait_for()
         canvas = page.locator(".jupyter-matplotlib-figure canvas").first
         before = settled(canvas)
