@@ -21,7 +21,7 @@ def main(names: list[str]) -> None:
     file, rows = HERE / "results.csv", []
     for name in names or known:
         for row in import_module(f"bench_{name}").rows():
-            missed = "  MISSED" * (row.ratio < row.target)
+            missed = "  MISSED" if row.ratio < row.target else ""
             print(
                 f"{row.work}, {row.size}: {row.ratio:,.2f}x {row.peer}", f"({row.target:g}){missed}"
             )
