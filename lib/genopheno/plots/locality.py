@@ -46,7 +46,7 @@ def plot_classes(
     labels = [f"{a:.3g}–{b:.3g}" if np.isfinite(b) else f"≥ {a:.3g}" for (a, b), _ in groups]
     ax.set_xticks(range(len(labels)), labels, size=8)
     ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
-    ax.margins(y=0.12)
+    ax.margins(y=0.2)
     ax.set(xlim=(-0.6, len(labels) - 0.4), xlabel=distance, ylabel="Mantel r")
     return ax
 
