@@ -64,6 +64,8 @@ def plot_by_alpha(table: pd.DataFrame) -> Figure:
         whole = table.loc[is_whole & (table["alpha"] == alpha), "statistic"]
         plot_bars(last, [alpha], [mean_interval(whole)], color=colour)
     last.axhline(0, color="0.6", linewidth=0.8)
+    low, high = last.get_ylim()
+    last.set_ylim(low, high + 0.1 * (high - low))  # room for the stars
     last.set(
         title="All pairs: mean and 95% interval",
         xlabel="α",
