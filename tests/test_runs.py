@@ -8,7 +8,7 @@ import pytest
 
 from genopheno import runs
 from genopheno.compiled import kernel
-from genopheno.runs import bits, count_workers, derive_seed, parallel_map, slices
+from genopheno.runs import bits, count_workers, derive_seed, parallel_map, slices, spans
 
 
 @kernel
@@ -56,3 +56,10 @@ def test_an_interrupt_stops_the_worker_threads_too():
     with pytest.raises(KeyboardInterrupt):
         list(parallel_map(endless, range(2), 2))
     assert stopped.acquire(timeout=60) and stopped.acquire(timeout=60)
+
+
+@pytest.mark.parametrize("count", [0, 1, 5, 1000])
+def test_spans_cover_each_job_once_and_none_is_empty(count):
+    parts = [range(span.start, span.stop) for span in spans(count, 5)]
+    assert [job for part in parts for job in part] == list(range(count))
+    assert all(parts)

@@ -140,3 +140,10 @@ def slices(first: int = 1) -> Iterator[int]:
         growth = min(8, 0.1 / (time.perf_counter() - start + 1e-6))
         amount = min(max(1, int(amount * growth)), 2**40)
     raise CancelledError
+
+
+def spans(count: int, first: int = 1) -> Iterator[slice]:
+    """Divide `count` jobs into `slices`, of which the first holds `first` jobs."""
+    done, amounts = 0, slices(first)
+    while done < count:
+        yield slice(done, done := min(count, done + next(amounts)))
