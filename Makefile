@@ -1,5 +1,5 @@
 # Thin calls of the `genopheno` command. Each sets up first if need be.
-.PHONY: figures redraw verify test test-browser lint lab bench champions binder setup
+.PHONY: figures redraw verify report test test-browser lint lab bench champions binder setup
 
 PYTHON ?= python3
 OPTIONS = $(ONLY) $(if $(PROFILE),--profile $(PROFILE))
@@ -12,11 +12,12 @@ HAS_PINS = import importlib.metadata as m; \
 	pins = [line.strip().split("==") for line in open("requirements.txt") if "==" in line]; \
 	print(all(m.version(name) == version for name, version in pins))
 ifeq ($(if $(CONDA_PREFIX),$(shell python -c '$(HAS_PINS)' 2>/dev/null)),True)
-RUN = python -m
+BIN =
 else
-RUN = .venv/bin/python -m
+BIN = .venv/bin/
 READY = .venv/ready
 endif
+RUN = $(BIN)python -m
 
 figures: $(READY)
 	@$(RUN) genopheno figures $(OPTIONS) $(FORMATS) $(THREADS) $(if $(SCHEDULER),--scheduler $(SCHEDULER))
@@ -26,6 +27,9 @@ redraw: $(READY)
 
 verify: $(READY)
 	@$(RUN) genopheno verify $(OPTIONS) $(THREADS)
+
+report: $(READY)
+	@$(RUN) genopheno report
 
 test: $(READY)
 	$(RUN) pytest -q
@@ -38,12 +42,14 @@ lint: $(READY)
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	$(BIN)lint-imports --no-cache
 
 lab: $(READY)
 	$(RUN) jupyterlab notebooks
 
+# The README's speeds are rewritten even if a target is missed.
 bench: $(READY) .venv-peers/ready
-	$(RUN) benchmarks $(ONLY)
+	$(RUN) benchmarks $(ONLY); status=$$?; $(RUN) genopheno report && exit $$status
 
 champions: $(READY)
 	$(RUN) notebooks.champions $(SETTINGS)
