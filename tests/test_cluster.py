@@ -4,27 +4,56 @@ import os
 import socket
 from pathlib import Path
 
+import nbformat
+import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
+from typer.testing import CliRunner
 
 import genopheno as gp
 from genopheno.study import cluster
-from genopheno.study.project import StudyError
+from genopheno.study.command import app
+from genopheno.study.project import StudyError, write_whole
 from genopheno.study.sweep import Sweep, cells_of
 from genopheno.study.tables import to_csv
+
+LIBRARY = str(Path(gp.__file__).parents[1])
+TOY = """
+import distributed
+import genopheno as gp
+
+def cell(x, seed):
+    return {"square": x * x, "scheduler": distributed.get_worker().scheduler.address}
+
+study = gp.Study("toy", globals())
+study.sweep("cells", cell, {"x": range(4)})
+study.finish()
+"""
 
 
 @pytest.fixture(scope="module")
 def address():
-    environment = {"PYTHONPATH": str(Path(gp.__file__).parents[1])}
     settings = {
         "host": "127.0.0.1",
         "dashboard_address": None,
         "silence_logs": 50,
-        "env": environment,
+        "env": {"PYTHONPATH": LIBRARY},
     }
     with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as local:
         yield local.scheduler_address
+
+
+def test_the_command_sends_a_notebooks_cells_to_the_scheduler(address, tmp_path, monkeypatch):
+    cells = [*map(nbformat.v4.new_code_cell, ['profile = "quick"\nseed = 1', TOY])]
+    cells[0].metadata.tags = ["parameters"]
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"language_info": {"name": "python"}})
+    write_whole(tmp_path / "notebooks/toy.ipynb", nbformat.writes(notebook).encode())
+    write_whole(tmp_path / "papermill-params/quick/toy.yaml", b"")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", LIBRARY)
+    CliRunner().invoke(app, ["figures", "toy", "--scheduler", address], catch_exceptions=False)
+    rows = pd.read_csv("data/quick/toy-cells.csv")
+    assert rows["square"].tolist() == [0, 1, 4, 9] and set(rows["scheduler"]) == {address}
 
 
 def test_results_are_one_workers_to_the_byte_even_if_a_worker_is_killed(address, tmp_path):

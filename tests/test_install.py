@@ -47,7 +47,7 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
 def test_binder_links_come_from_the_argument_or_the_remote(tmp_path):
     install(tmp_path)
     project, readme = Project(tmp_path), tmp_path / "README.md"
-    readme.write_text("Before\n<!-- binder: none -->\nNo links\n<!-- /binder -->\nAfter\n")
+    readme.write_text("Before\n<!-- binder -->\nNo links\n<!-- /binder -->\nAfter\n")
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     for bad in None, "a b/c":
         with pytest.raises(StudyError, match="REPO=owner/name"):

@@ -101,6 +101,12 @@ def test_a_run_stores_tables_figures_claims_and_a_manifest(root):
     assert Project(root).stored("full", "toy")["parameters"]["size"] == 4
 
 
+def test_a_manifest_has_the_whole_notebooks_times(root):
+    manifest = Project(root).stored("full", "toy")
+    assert manifest["run"]["cpu_seconds"] > manifest["cpu_seconds"]
+    assert manifest["run"]["wall_seconds"] > 0 and manifest["run"]["workers"] == 1
+
+
 def test_a_killed_run_keeps_stored_results_and_resumes_to_the_same_bytes(root):
     before = results(root)
     shutil.rmtree(root / "build")
@@ -124,8 +130,12 @@ def test_redraw_computes_nothing_and_gives_the_same_bytes(root):
     before = results(root)
     shutil.rmtree(root / "build")
     shutil.rmtree(root / "figures")
+    manifest = Project(root).stored("full", "toy")
+    del manifest["run"]  # which a manifest may lack, and a redraw's own times must not replace
+    (root / "data/full/toy.json").write_text(json.dumps(manifest))
     run(root, "redraw")
     assert (computed(root), results(root)) == ("", before)
+    assert Project(root).stored("full", "toy") == manifest
 
 
 def test_verify_recomputes_and_fails_if_the_code_now_disagrees(root):

@@ -2,7 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genopheno.study.sweep import Sweep, cells_of, fingerprint
+from genopheno.study import adaptation, bias
+from genopheno.study.fingerprint import fingerprint
+from genopheno.study.sweep import Sweep, cells_of
 from genopheno.study.tables import as_stored, disagreement
 from plain import thesis_cgp
 
@@ -33,6 +35,17 @@ def test_a_fingerprint_follows_all_that_a_function_reads_and_nothing_else():
         ("return 1", "return 7"),
     ):
         assert first != print_of(SOURCE.replace(old, new))
+
+
+def test_a_fingerprint_follows_the_experiments_that_notebooks_share(monkeypatch):
+    def cell(runs):
+        return bias.tally(runs), adaptation.compare_methods(runs, {})
+
+    first = repr(fingerprint(cell))
+    monkeypatch.setattr(adaptation, "plot_course", lambda: "another label")
+    assert repr(fingerprint(cell)) == first
+    monkeypatch.setattr(adaptation, "courses", lambda runs: "what compare_methods calls")
+    assert repr(fingerprint(cell)) != first
 
 
 def test_a_cells_seed_depends_on_its_values_and_not_on_the_grid():

@@ -3,9 +3,9 @@
 import re
 import subprocess
 
-from genopheno.study.project import Project, StudyError, write_whole
+from genopheno.study.markdown import fill
+from genopheno.study.project import Project, StudyError
 
-_BLOCK = re.compile(r"<!-- binder: (\S*) -->.*?<!-- /binder -->", re.DOTALL)
 _NAME = r"([A-Za-z0-9][\w-]*/[\w.-]+?)(?:\.git)?/?"
 
 
@@ -20,13 +20,9 @@ def write_links(project: Project, repository: str | None) -> str:
         found = re.fullmatch(rf"(?:https://github\.com/)?{_NAME}", repository)
     if not found:
         raise StudyError("name the repository on GitHub, as in `make binder REPO=owner/name`")
-    path = project.root / "README.md"
-    readme = path.read_text(encoding="utf-8")
-    if not _BLOCK.search(readme):
-        raise StudyError(f"{path} lacks the lines <!-- binder: none --> and <!-- /binder -->")
     address = f"https://mybinder.org/v2/gh/{found[1]}/HEAD?labpath=notebooks%2F"
     links = " ·\n".join(f"[{name}]({address}{name}.ipynb)" for name in project.notebooks())
     badge = f"[![Binder](https://mybinder.org/badge_logo.svg)]({address}start.ipynb)"
-    block = f"<!-- binder: {found[1]} -->\n{badge}\n\n{links}\n<!-- /binder -->"
-    write_whole(path, _BLOCK.sub(lambda _: block, readme).encode())
+    if not fill(project.root / "README.md", "binder", f"{badge}\n\n{links}"):
+        raise StudyError("README.md lacks the lines <!-- binder --> and <!-- /binder -->")
     return found[1]

@@ -1,7 +1,9 @@
-"""The claims ledger: three rules that turn a measurement into a verdict."""
+"""Three rules that turn a measurement into a verdict."""
 
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import pandas as pd
 
 from genopheno.stats.intervals import Estimate, difference
 
@@ -19,6 +21,12 @@ class Claim(NamedTuple):
     high: float
     rule: str
     verdict: str
+
+
+def claims_table(claims: list[dict[str, Any]]) -> pd.DataFrame:
+    """Return claims as a manifest holds them, in which NaN is None, as a table."""
+    numbers = dict.fromkeys(["measured", "low", "high"], float)
+    return pd.DataFrame(claims, columns=list(Claim._fields)).astype(numbers)
 
 
 class Claims(list[Claim]):

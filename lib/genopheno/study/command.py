@@ -63,7 +63,7 @@ def verify(notebooks: Notebooks = None, profile: Profile = "full", workers: Work
 
 
 def _run(task: str, notebooks: list[str] | None, profile: str, **settings: Any) -> None:
-    from genopheno.study.gallery import count_verdicts, ledger
+    from genopheno.study.ledger import read_ledger, summary
     from genopheno.study.runner import Runner
 
     try:
@@ -77,7 +77,15 @@ def _run(task: str, notebooks: list[str] | None, profile: str, **settings: Any) 
         return
     print(f"\nFigures:  {os.path.relpath(project.figures(profile))} (README.md is the gallery)")
     print(f"Verdicts: {os.path.relpath(project.data(profile) / 'claims.csv')}")
-    print(*count_verdicts(ledger(project, profile)), sep="\n")
+    print(summary(read_ledger(project, profile)))
+
+
+@app.command()
+def report() -> None:
+    """Write the ledger, the gallery and the report again from the stored full results."""
+    from genopheno.study.gallery import write_index
+
+    write_index(Project.find(), "full")
 
 
 @app.command()

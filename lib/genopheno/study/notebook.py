@@ -4,20 +4,23 @@ import io
 import json
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import psutil
 from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
 from genopheno.checks import one_of
 from genopheno.plots.style import STYLE
+from genopheno.runs import count_workers
 from genopheno.study import tables
-from genopheno.study.claims import Claim, Claims
-from genopheno.study.project import PROFILES, Project, StudyError
+from genopheno.study.claims import Claims, claims_table
+from genopheno.study.project import PROFILES, Orders, Project, StudyError
 from genopheno.study.sweep import Grid, Sweep, cells_of
 
 _UNDATED = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
@@ -35,10 +38,12 @@ class Study:
         self.name, self.project = name, Project.find()
         self.profile = one_of("profile", parameters["profile"], PROFILES)
         self.claims = Claims()
-        self._orders = json.loads(os.environ.get("GENOPHENO_ORDERS", "{}"))
-        if self._orders.get("notebook", name) != name:
-            raise StudyError(f"write Study({self._orders['notebook']!r}, ...): the file's own name")
-        self._task = self._orders.get("task", "redraw" if self.profile == "full" else "compute")
+        self._orders = Orders(name, "redraw" if self.profile == "full" else "compute")
+        if given := os.environ.get("GENOPHENO_ORDERS"):
+            self._orders = Orders(*json.loads(given))
+        if self._orders.notebook != name:
+            raise StudyError(f"write Study({self._orders.notebook!r}, ...): the file's own name")
+        self._task = self._orders.task
         self._stored = {} if self._task == "compute" else self.project.stored(self.profile, name)
         if self._task == "redraw":
             parameters.update(self._stored["parameters"])
@@ -68,14 +73,8 @@ class Study:
         """
         cells, file = cells_of(grid), f"{self.name}-{name}.csv"
         self._refuse_clash(file, "tables")
-        sweep = Sweep(
-            name,
-            function,
-            self._parameters["seed"],
-            self._orders.get("workers"),
-            processes,
-            self._orders.get("scheduler"),
-        )
+        seed, orders = self._parameters["seed"], self._orders
+        sweep = Sweep(name, function, seed, orders.workers, processes, orders.scheduler)
         if self._task == "compute":
             results = sweep.run(cells, self.project.root / "build" / "checkpoints" / self.name)
             table = tables.as_stored(pd.concat([rows for rows, _ in results], ignore_index=True))
@@ -107,12 +106,12 @@ class Study:
     def figure(self, figure: Figure, name: str, caption: str) -> None:
         """Show a figure, and store it under a name such as "seaton-3.13"."""
         self._made["figures"][name] = caption
-        for kind in [] if self._task == "verify" else {"png", *self._orders.get("formats", [])}:
+        for kind in [] if self._task == "verify" else {"png", *self._orders.formats}:
             file = io.BytesIO()
             figure.savefig(file, format=kind, metadata=_UNDATED[kind])
             self._stage("figures", f"{name}.{kind}", file.getvalue())
             if kind == "png":
-                display(Image(file.getvalue()), Markdown(f"**{name}.** {caption}"))
+                display(Image(file.getvalue()), _caption(name, caption))
         plt.close(figure)
 
     def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
@@ -126,25 +125,22 @@ class Study:
         if self._task == "verify":
             _insist(name, self._load("tables", f"{name}.csv"), table)
         self._stage("data", f"{name}.csv", tables.to_csv(table))
-        display(Markdown(f"**{name}.** {caption}"), table)
+        display(_caption(name, caption), table)
 
     def listing(self, text: str, name: str, caption: str) -> None:
         """Show a listing, such as a grammar, and enter it in the gallery."""
         self._made["listings"][name] = {"caption": caption, "text": text.strip()}
-        display(Markdown(f"**{name}.** {caption}\n\n```\n{text.strip()}\n```"))
+        display(_caption(name, f"{caption}\n\n```\n{text.strip()}\n```"))
 
     def finish(self, finding: str = "") -> None:
         """Show the verdicts and any finding, and after a quick run the stored full ones too."""
         claims = [claim._asdict() for claim in self.claims]
         if self._task == "verify":
             _insist("claims", claims_table(self._stored["claims"]), claims_table(claims))
-        self._stage(
-            ".",
-            "made.json",
-            json.dumps(
-                self._made | {"claims": claims} | ({"finding": finding} if finding else {})
-            ).encode(),
-        )
+        run = {"cpu_seconds": _cpu_seconds(), "workers": count_workers(self._orders.workers)}
+        made = self._made | {"run": run, "claims": claims}
+        made |= {"finding": finding} if finding else {}
+        self._stage(".", "made.json", json.dumps(made).encode())
         provisional = " (provisional: this was a quick run)" if self.profile == "quick" else ""
         _show_verdicts(f"### Verdicts{provisional}", claims, finding)
         full = self.project.manifest("full", self.name)
@@ -153,7 +149,7 @@ class Study:
             for name, caption in full["figures"].items():
                 path = self.project.figures("full") / f"{name}.png"
                 if path.exists():
-                    display(Image(path.read_bytes()), Markdown(f"**{name}.** {caption}"))
+                    display(Image(path.read_bytes()), _caption(name, caption))
             _show_verdicts("### Verdicts at full scale", full["claims"], full.get("finding", ""))
 
     def _refuse_clash(self, file: str, other_kind: str) -> None:
@@ -168,15 +164,23 @@ class Study:
 
     def _stage(self, folder: str, file: str, content: bytes) -> None:
         """Leave a file for the command to publish, if the whole notebook succeeds."""
-        if self._orders:
-            path = Path(self._orders["staging"], folder, file)
+        if self._orders.staging:
+            path = Path(self._orders.staging, folder, file)
             path.parent.mkdir(exist_ok=True)
             path.write_bytes(content)
 
 
-def claims_table(claims: list[dict[str, Any]]) -> pd.DataFrame:
-    numbers = dict.fromkeys(["measured", "low", "high"], float)
-    return pd.DataFrame(claims, columns=list(Claim._fields)).astype(numbers)
+def _cpu_seconds() -> float:
+    """Return the CPU time of this kernel and of the worker processes that it has started."""
+    kernel, seconds = psutil.Process(), 0.0
+    for process in [kernel, *kernel.children(recursive=True)]:
+        with suppress(psutil.Error):  # a worker may end meanwhile
+            seconds += sum(process.cpu_times()[:4])  # its own, and its finished children's
+    return round(seconds, 1)
+
+
+def _caption(name: str, text: str) -> Markdown:
+    return Markdown(f"**{name}.** {text}")
 
 
 def _show_verdicts(title: str, claims: list[dict[str, Any]], finding: str) -> None:
@@ -184,7 +188,7 @@ def _show_verdicts(title: str, claims: list[dict[str, Any]], finding: str) -> No
         with pd.option_context("display.max_colwidth", None, "display.max_rows", None):
             display(Markdown(title), claims_table(claims).round(4))
     if finding:
-        display(Markdown(f"**Finding.** {finding}"))
+        display(_caption("Finding", finding))
 
 
 def _insist(what: str, stored: pd.DataFrame, fresh: pd.DataFrame) -> None:

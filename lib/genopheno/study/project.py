@@ -1,11 +1,12 @@
-"""Where a study's files are."""
+"""Where a study's files are, and what the command and a notebook both know."""
 
 import json
 import os
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 PROFILES = ("quick", "full")
 MANIFEST_FORMAT = 1
@@ -14,6 +15,17 @@ _ORDER = ("start", "your", "explorer", "seaton", "griffiths", "beyond")
 
 class StudyError(Exception):
     """A fault that the user can mend, and so is reported in one line."""
+
+
+class Orders(NamedTuple):
+    """What the command tells a notebook. One that is opened by hand has no `staging` folder."""
+
+    notebook: str
+    task: str
+    staging: str = ""
+    formats: Sequence[str] = ()
+    workers: int | None = None
+    scheduler: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,6 +67,10 @@ class Project:
         if manifest["format"] > MANIFEST_FORMAT:
             raise StudyError(f"{path} was written by a newer genopheno: upgrade to read it")
         return manifest
+
+    def manifests(self, profile: str) -> list[dict[str, Any]]:
+        """Return the record of every notebook that has stored results, in reading order."""
+        return [found for name in self.notebooks() if (found := self.manifest(profile, name))]
 
     def stored(self, profile: str, notebook: str) -> dict[str, Any]:
         """Return the record of results that must exist."""

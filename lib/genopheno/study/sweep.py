@@ -1,15 +1,12 @@
 """Sweeps: a function of a few parameters, computed at every cell of a grid and checkpointed."""
 
 import pickle
-import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeAlias
 
 import joblib
@@ -20,6 +17,7 @@ from tqdm import tqdm
 from genopheno.compiled import source_hash
 from genopheno.runs import derive_seed, parallel_map
 from genopheno.study.cluster import connect, library_version, refuse_other_version
+from genopheno.study.fingerprint import fingerprint
 from genopheno.study.project import write_whole
 
 Cell = dict[str, Any]
@@ -52,52 +50,6 @@ def _label(cell: Cell) -> str:
     return repr(
         sorted((k, f"{v + 0:.12g}" if isinstance(v, numeric) else v) for k, v in cell.items())
     )
-
-
-def fingerprint(value: Any, seen: tuple[Any, ...] = ()) -> Any:
-    """Return what decides a value's behaviour: for a function, its code and all that it reads."""
-    value = getattr(value, "py_func", value)  # a notebook's own compiled function
-    if any(value is other for other in seen):
-        return "itself"
-    inner = partial(fingerprint, seen=(*seen, value))
-    if isinstance(value, ModuleType):
-        return value.__name__
-    if isinstance(value, CodeType):
-        return value.co_code, value.co_names, [*map(inner, value.co_consts)]
-    if isinstance(value, FunctionType | type):
-        if value.__module__.split(".")[0] in _libraries():
-            return value.__module__, value.__qualname__
-        if isinstance(value, type):
-            own = {k: v for k, v in vars(value).items() if not k.startswith("_") or callable(v)}
-            return inner([value.__bases__, {k: getattr(v, "fget", v) for k, v in own.items()}])
-        read = {k: value.__globals__[k] for k in _names(value.__code__) if k in value.__globals__}
-        closed = [cell.cell_contents for cell in value.__closure__ or ()]
-        return inner([value.__code__, read, closed, value.__defaults__, value.__kwdefaults__])
-    if isinstance(value, partial):
-        return inner([value.func, value.args, value.keywords])
-    if isinstance(value, dict):
-        return [(repr(key), inner(item)) for key, item in value.items()]
-    if isinstance(value, list | tuple):
-        return type(value).__name__, [*map(inner, value)]
-    if isinstance(value, set | frozenset):
-        return sorted(map(repr, value))
-    if isinstance(value, pd.DataFrame | pd.Series):
-        return value.to_csv()
-    home = type(value).__module__.split(".")[0]
-    if hasattr(value, "__dict__") and (home == "genopheno" or home not in _libraries()):
-        return inner([type(value), vars(value)])
-    return joblib.hash(value)
-
-
-def _libraries() -> set[str]:
-    """The packages whose code is known by its name, or by `source_hash`."""
-    installed = {"genopheno", "numpy", "pandas", "scipy", "numba", "igraph", "networkx"}
-    return installed | sys.stdlib_module_names
-
-
-def _names(code: CodeType) -> list[str]:
-    nested = [name for c in code.co_consts if isinstance(c, CodeType) for name in _names(c)]
-    return sorted({*code.co_names, *nested})
 
 
 @dataclass(frozen=True)
@@ -148,14 +100,9 @@ class Sweep:
                 ordered=False,
                 cluster=on_cluster,
             )
-            bar = {"desc": f"  {self.name}", "unit": "cell", "ncols": 88, "mininterval": 1}
-            bar |= {
-                "total": len(cells),
-                "initial": len(done),
-                "smoothing": 0,
-                "disable": not waiting,
-            }
-            for key, result in tqdm(finished, **bar):
+            style = {"unit": "cell", "ncols": 88, "mininterval": 1, "smoothing": 0}
+            count = {"total": len(cells), "initial": len(done), "disable": not waiting}
+            for key, result in tqdm(finished, f"  {self.name}", **style, **count):
                 if checkpoints:
                     write_whole(checkpoints / key, pickle.dumps(result))
                 done[key] = result

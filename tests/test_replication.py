@@ -1,0 +1,83 @@
+"""The report, the README and the gallery say what the stored results say."""
+
+import json
+import re
+import shutil
+import tomllib
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from genopheno.study.gallery import write_index
+from genopheno.study.ledger import read_ledger
+from genopheno.study.project import Project
+from genopheno.study.report import UNEXAMINED, claims_of, differences, matching
+
+ROOT = Path(__file__).parents[1]
+GENERATED = ["README.md", "docs/replication.md", "figures/full/README.md", "data/full/claims.csv"]
+OUTLINE = tomllib.loads((ROOT / "docs/replication.toml").read_text("utf-8"))
+LEDGER = read_ledger(Project(ROOT), "full")
+
+
+@pytest.fixture
+def copy(tmp_path):
+    inputs = ["docs/*.toml", "benchmarks/*.csv", "data/full/*.json", "notebooks/*.ipynb"]
+    for pattern in [*GENERATED, *inputs, "papermill-params/full/*"]:
+        for path in ROOT.glob(pattern):
+            (target := tmp_path / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, target)
+    return tmp_path
+
+
+def test_the_generated_pages_are_current(copy):
+    write_index(Project(copy), "full")
+    stale = [name for name in GENERATED if (copy / name).read_bytes() != (ROOT / name).read_bytes()]
+    assert not stale, "run `make report`"
+
+
+def test_the_pages_follow_new_results(copy):
+    claim = {"source": "Seaton §A.3", "claim": "Novel", "published": "7", "rule": "exact"}
+    claim |= {"measured": 8, "low": 8, "high": 8, "verdict": "differs"}
+    for path in copy.glob("data/full/*.json"):
+        manifest = json.loads(path.read_bytes())
+        manifest["claims"] = [claim] if path.stem == "seaton-a-runtime" else []
+        manifest |= {"cpu_seconds": 30, "run": {"wall_seconds": 90, "cpu_seconds": 120}}
+        path.write_text(json.dumps(manifest))
+    (copy / "benchmarks/results.csv").write_text("peer,ratio\nDEAP,12345\nDEAP,6.54\n")
+    write_index(Project(copy), "full")
+    readme, report = ((copy / name).read_text("utf-8") for name in GENERATED[:2])
+    assert "- 1 claims of the theses: 1 differs\n" in readme and "| 6.5 to 12,000 |" in readme
+    assert report.count("<details>") == 1 and UNEXAMINED["cause"] in report
+    assert "| Seaton §A.3 | Novel | 7 | 8 | exact | differs |" in report
+    assert "| seaton-a-runtime | 0.5 | 2.0 | 1.5 |" in report
+
+
+def test_each_claim_is_in_one_chapter():
+    rows = [row for chapter in OUTLINE["chapter"] for row in claims_of(chapter, LEDGER).index]
+    assert sorted(rows) == list(LEDGER.index)
+
+
+@pytest.mark.parametrize("chapter", OUTLINE["chapter"], ids=lambda chapter: chapter["notebooks"])
+def test_each_difference_has_a_cause_and_each_entry_a_claim(chapter):
+    claims = claims_of(chapter, LEDGER)
+    unexamined = [own for entry, own in differences(chapter, claims) if entry is UNEXAMINED]
+    assert not unexamined, "give the cause in docs/replication.toml"
+    entries = [*chapter.get("finding", []), *chapter.get("difference", [])]
+    assert [entry["claims"] for entry in entries if matching(entry, claims).empty] == []
+
+
+def test_each_figure_table_and_listing_of_the_theses_is_regenerated():
+    gallery, missing = (ROOT / "figures/full/README.md").read_text("utf-8"), []
+    for name, kind, notebook, _ in pd.read_csv(ROOT / "data/published/outputs.csv").to_numpy():
+        key = f"{name}.csv" if kind == "table" else name
+        found = [key in Project(ROOT).stored("full", notebook)[f"{kind}s"]]
+        if kind == "figure":
+            found += [f"({name}.png)" in gallery, (ROOT / f"figures/full/{name}.png").exists()]
+        elif kind == "table":
+            found += [f"/{key})" in gallery, len(pd.read_csv(ROOT / "data/full" / key)) > 0]
+        else:
+            found += [bool(re.search(rf"\*\*{name}\.\*\* .*\n\n```\n.", gallery))]
+            found += [name in (ROOT / f"notebooks/{notebook}.ipynb").read_text("utf-8")]
+        missing += [] if all(found) else [name]
+    assert missing == []
