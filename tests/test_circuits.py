@@ -53,7 +53,7 @@ def test_a_table_names_its_inputs():
         ([0, 1, 1], "x1", "and", "2 rows"),
         ([[0, 1], [1, 1]], "x1", "and", "outputs=2"),
         ([0, 1], "x2", "and", "'x2' is not an input"),
-        ([0, 1], "x1", "+", "not a gate"),
+        ([0, 1], "x1", "+", "unknown gate"),
         ([0, 1], "x1", ("and", 3), "takes 2"),
     ],
 )

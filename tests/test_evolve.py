@@ -1,5 +1,6 @@
 import _thread
 import threading
+from bisect import insort_left, insort_right
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from scipy import stats
 
 import genopheno as gp
 from genopheno.compiled import kernel
+from genopheno.evolution.selection import MOST_INSERTED
 from genopheno.runs import new_stream
 from plain import thesis_cgp
 
@@ -34,6 +36,28 @@ def test_survivors_are_the_best_and_ties_go_as_asked(ties):
             best = np.lexsort([is_old if ties == "offspring" else ~is_old, costs])[:6]
             assert is_old[slots[:6]].sum() == is_old[best].sum()
     assert (abs(old_survivors / 300 - 3) < 0.2) == (ties == "random")
+
+
+@pytest.mark.parametrize("ties", ["parents", "offspring"])
+def test_a_large_population_is_ranked_as_by_insertion(ties):
+    kept, members = MOST_INSERTED + 1, 2 * MOST_INSERTED
+    rng = np.random.default_rng(1)
+    slots, costs = rng.permutation(members), rng.choice([-1, 0, 0.5, 2, np.inf], members)
+    best, dropped = [], []
+    for i, slot in enumerate(slots):
+        insert = insort_left if ties == "offspring" and i >= kept else insort_right
+        insert(best, slot, key=costs.__getitem__)
+        dropped += best[kept:]
+        del best[kept:]
+    rank(gp.Truncation(kept, members - kept, ties).scheme(), slots, costs, new_stream(1))
+    assert slots.tolist() == best + dropped
+
+
+def test_the_size_of_a_batch_changes_nothing(monkeypatch):
+    settings = {"generations": 9, "runs": 5, "history": True, "seed": 1, "workers": 1}
+    together = gp.evolve(ONE_MAX, gp.Largest(), **settings)
+    monkeypatch.setattr("genopheno.evolution.batches.BATCH_BYTES", 1)
+    pd.testing.assert_frame_equal(gp.evolve(ONE_MAX, gp.Largest(), **settings), together)
 
 
 def plain_one_max(selection, crossover, rng):
@@ -139,7 +163,9 @@ def test_ctrl_c_stops_an_endless_run():
         ({"generations": 1e3}, "generations must be a whole number"),
         ({"selection": "tournament"}, "selection must be one such as"),
         ({"mutation": 0.1}, "mutation must be a SigMutate"),
-        ({"history": True, "generations": 10**10}, "a history holds"),
+        ({"history": True, "generations": 10**10}, "149.0 GB, and the limit is 4"),
+        ({"history": True, "generations": 2**62}, "record less"),
+        ({"runs": 10**9}, "make fewer runs"),
     ],
 )
 def test_bad_settings_are_named(settings, message):

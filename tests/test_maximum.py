@@ -19,5 +19,5 @@ def test_single_arity_max_counts_the_connected_nodes():
 
 
 def test_max_has_no_variables():
-    with pytest.raises(ValueError, match="must all be numbers"):
+    with pytest.raises(ValueError, match="'x' must be a number"):
         gp.Max().evaluator(gp.CGP(2, ["x"], ["+"]))

@@ -22,6 +22,14 @@ def test_a_candidate_that_is_best_on_every_test_solves_every_concept():
     assert found.to_numpy().tolist() == [[0] * 6, [1] * 6, [0] * 6]
 
 
+def test_the_pareto_set_is_that_of_the_definition():
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        u = rng.choice([-1, -0.0, 0, 1], (30, rng.integers(1, 6)))
+        wanted = [not ((u >= row).all(1) & (u > row).any(1)).any() for row in u]
+        assert gp.solution_concepts(u)["pareto_set"].tolist() == wanted
+
+
 def test_the_order_of_adding_does_not_split_equal_utilities():
     assert gp.solution_concepts([[0.1, 0.2, 0.3], [0.3, 0.2, 0.1]])["expected_utility"].all()
 

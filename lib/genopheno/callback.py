@@ -59,3 +59,8 @@ def new_callback(function: Callable[[np.ndarray], Any], width: int) -> Callback:
     address = np.frombuffer(owner, np.int64)
     address[0] = id(owner.function)
     return Callback(address, argument)
+
+
+def calls_python(part: Any) -> bool:
+    """Say whether a part holds a callback, at any depth: its threads would wait for each other."""
+    return isinstance(part, Callback) or (isinstance(part, tuple) and any(map(calls_python, part)))

@@ -6,6 +6,8 @@ from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
 
+MOST_BYTES = 4 * 2**30
+
 
 def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
     """Return `value`, which must be an integer from `low` to `high`."""
@@ -31,6 +33,20 @@ def one_of(name: str, value: Any, known: Iterable[str]) -> str:
     if value not in names:
         raise ValueError(f"unknown {name} {value!r}: {suggest(value, names)}")
     return str(value)
+
+
+def instance(name: str, value: Any, kind: Any, example: str) -> None:
+    """Raise unless `value` is of that kind."""
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be one such as {example}, not {value!r}")
+
+
+def fits(what: str, size: int, cure: str) -> None:
+    """Raise if `size` bytes are more than a search's arrays may take."""
+    if size > MOST_BYTES:
+        raise ValueError(
+            f"{what} need {size / 2**30:,.1f} GB, and the limit is {MOST_BYTES // 2**30}: {cure}"
+        )
 
 
 def suggest(value: Any, known: Iterable[str]) -> str:

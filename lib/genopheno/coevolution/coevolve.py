@@ -6,17 +6,18 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from genopheno.checks import number, one_of, whole
+from genopheno.checks import fits, instance, number, one_of, whole
 from genopheno.coevolution.archive import IPCA, Table
-from genopheno.coevolution.game import Game, Rules, room
+from genopheno.coevolution.game import Rules, room
 from genopheno.coevolution.loop import Contest, Records, advance
 from genopheno.coevolution.semantics import game_mutator
 from genopheno.compiled import bind
-from genopheno.evolution.mutation import PythonRuler, SigMutate
+from genopheno.evolution.batches import in_batches
+from genopheno.evolution.mutation import SigMutate
 from genopheno.evolution.population import new_population
 from genopheno.evolution.selection import Selection, Truncation
-from genopheno.representations.base import Representation
-from genopheno.runs import count_workers, derive_seed, parallel_map, slices
+from genopheno.representations.base import Representation, require_representation
+from genopheno.runs import derive_seed, slices
 
 Archive = tuple[np.ndarray, np.ndarray]
 
@@ -95,16 +96,11 @@ def coevolve(
     are kept at the generations in `snapshots`. A run depends only on the seed and its own number.
     """
     selection = Truncation(5, 15, ties="random") if selection is None else selection
-    expected: list[tuple[str, object, type | tuple[type, ...], str]] = [
-        ("representation", representation, Representation, "CGP(...) or Code(...)"),
-        ("game", game, Rules, "GreaterThan() or Game(my_function)"),
-        ("selection", selection, Selection.__args__, "Truncation(5, 15)"),
-        ("archive", archive, (IPCA, type(None)), "IPCA(), or None"),
-        ("snapshots", snapshots, Iterable, "range(0, 101, 10)"),
-    ]
-    for name, given, kind, example in expected:
-        if not isinstance(given, kind):
-            raise TypeError(f"{name} must be one such as {example}, not {given!r}")
+    require_representation(representation)
+    instance("game", game, Rules, "GreaterThan() or Game(my_function)")
+    instance("selection", selection, Selection, "Truncation(5, 15)")
+    instance("archive", archive, IPCA | None, "IPCA(), or None")
+    instance("snapshots", snapshots, Iterable, "range(0, 101, 10)")
     scheme, width = selection.scheme(), representation.space.width
     members = rivals = scheme.members
     if one_of("opponents", opponents, ["all", "parents"]) == "parents":
@@ -113,13 +109,14 @@ def coevolve(
     kept = [whole("each of snapshots", g, 0, generations) for g in snapshots]
     if kept != sorted(set(kept)):
         raise ValueError("snapshots must be in increasing order, with none repeated")
-    root = derive_seed(seed, "coevolve")
+    root, each = derive_seed(seed, "coevolve"), 64 * length + 8 * width * (len(kept) + members)
+    fits("one run's records", each, "use fewer generations, snapshots or members")
 
     def new_records(count: int) -> Records:
         return Records(
-            room(np.float64, "the histories", "make fewer runs at once", count, length, 2, 4),
-            room(np.int32, "the champions", "take fewer snapshots", count, len(kept), 2, width),
-            room(np.int32, "the populations", "make fewer runs at once", count, 2, members, width),
+            np.zeros((count, length, 2, 4)),
+            np.zeros((count, len(kept), 2, width), np.int32),
+            np.zeros((count, 2, members, width), np.int32),
         )
 
     def new_contest(batch: range) -> Contest:
@@ -155,17 +152,10 @@ def coevolve(
             np.zeros(2, np.int64),
         )
 
-    records = new_records(runs)
     trial = new_contest(range(0))  # raises now if the parts do not fit together
-    in_python = isinstance(game, Game) or isinstance(
-        getattr(trial.populations[0].mutator, "ruler", None), PythonRuler
-    )
-    workers = count_workers(workers)
-    size = runs if workers == 1 else math.ceil(runs / (16 * workers))
-    batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
-    finished = parallel_map(lambda b: _run(new_contest(b)), batches, workers, processes=in_python)
-    archives = []
-    for batch, (found, left) in zip(batches, finished, strict=True):
+    finished = in_batches(lambda batch: _run(new_contest(batch)), trial, runs, each, workers)
+    records, archives = new_records(runs), []
+    for batch, (found, left) in finished:
         archives += left
         for whole_array, piece in zip(records, found, strict=True):
             whole_array[batch.start : batch.stop] = piece

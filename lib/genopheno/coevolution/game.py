@@ -5,20 +5,19 @@ A game sees a player as a row of *traits*, which its *reader* takes from the phe
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from genopheno.callback import Callback, new_callback
+from genopheno.checks import fits
 from genopheno.compiled import kernel, part
 from genopheno.evolution.mutation import Individual
-from genopheno.evolution.population import MOST_BYTES
 from genopheno.representations.base import Representation
 from genopheno.representations.rows import copy_words
-from genopheno.runs import Stream, new_stream, slices
+from genopheno.runs import Stream, new_stream, spans
 
 
 class Rules:
@@ -69,25 +68,14 @@ class Rules:
             )
         outcomes = room(np.float64, "the outcomes", "play fewer at once", len(rows), len(columns))
         referee, stream = self.referee(representation), new_stream(seed, "outcomes")
-        for batch in in_slices(len(rows)):
+        for batch in spans(len(rows)):
             _play_rows(referee, rows[batch], columns, outcomes[batch], stream)
         return outcomes
 
 
-def in_slices(count: int) -> Iterator[slice]:
-    """Divide so many rows into pieces that take about a tenth of a second each."""
-    done, amounts = 0, slices()
-    while done < count:
-        yield slice(done, done := done + next(amounts))
-
-
 def room(dtype: Any, what: str, cure: str, *shape: int) -> np.ndarray:
     """Return an array of zeros, or refuse if it would be too large."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    if size > MOST_BYTES:
-        raise ValueError(
-            f"{what} need {size / 2**30:,.1f} GB, and the limit is {MOST_BYTES // 2**30}: {cure}"
-        )
+    fits(what, math.prod(shape) * np.dtype(dtype).itemsize, cure)
     return np.zeros(shape, dtype)
 
 
@@ -139,14 +127,16 @@ class Game(Rules):
 
     def _matrix(self, candidates: Sequence[Any], tests: Sequence[Any]) -> np.ndarray:
         u, inf = self.outcome, math.inf
-        found: ArrayLike = [
-            [-inf if c is None else inf if t is None else u(c, t) for t in tests]
-            for c in candidates
-        ]
-        outcomes = np.array(found, float)
-        if outcomes.size != len(candidates) * len(tests):
-            raise TypeError("outcome must return one number: the candidate's, which the test loses")
-        outcomes = outcomes.reshape(len(candidates), len(tests))
+        outcomes = room(
+            np.float64, "the outcomes", "play fewer at once", len(candidates), len(tests)
+        )
+        for i, c in enumerate(candidates):
+            row = np.array(
+                [-inf if c is None else inf if t is None else u(c, t) for t in tests], float
+            )
+            if row.size != len(tests):
+                raise TypeError("outcome must return one number, which the candidate wins")
+            outcomes[i] = row.ravel()
         if np.isnan(outcomes).any():
             i, j = np.argwhere(np.isnan(outcomes))[0]
             raise ValueError(

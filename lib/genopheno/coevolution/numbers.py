@@ -10,13 +10,17 @@ from genopheno.coevolution.game import Rules
 from genopheno.coevolution.semantics import SemanticRuler
 from genopheno.compiled import kernel, part, pointer
 from genopheno.evolution.mutation import Individual
-from genopheno.problems.arithmetic import Calculator, in_blocks, new_calculator
+from genopheno.problems.arithmetic import Calculator, constant_calculator
 from genopheno.representations.base import Representation
 from genopheno.representations.codes import Code
-from genopheno.representations.programs import ARITIES, ProgramRepresentation
+from genopheno.representations.programs import (
+    ARITIES,
+    ProgramRepresentation,
+    require_programs,
+)
 from genopheno.runs import Stream, uniform
 
-GATES = ("and", "or", "not", "if")
+GATES = {name: ARITIES[name] for name in ("and", "or", "not", "if")}
 AND, OR, NOT, IF = range(4)
 
 
@@ -37,10 +41,7 @@ class NumberGame(Rules):
                 f"{type(self).__name__} needs a Code, or programs with one output: "
                 "for other phenotypes, write the rule as a Game"
             )
-        primitives = representation.primitives
-        inputs = in_blocks(np.array([[constant(name) for name in primitives.terminals]]))
-        calculator = new_calculator(primitives, representation.most_instructions, inputs)
-        return OutputReader(calculator), np.zeros(1)
+        return OutputReader(constant_calculator(representation)), np.zeros(1)
 
     def referee(self, representation: Any) -> "NumberReferee":
         return NumberReferee(self.on_one, float(self.period))
@@ -60,14 +61,6 @@ class NumberGame(Rules):
         if numbers.ndim not in (1, 2) or not numbers.size or np.isnan(numbers).any():
             raise ValueError("players must be a list of numbers, or of equally long rows of them")
         return numbers.reshape(len(numbers), -1)
-
-
-def constant(terminal: str, variables: str = "") -> float:
-    """Return the number that a terminal spells."""
-    try:
-        return float(terminal)
-    except ValueError:
-        raise ValueError(f"the terminal {terminal!r} must be {variables}a number") from None
 
 
 class CompareOnOne(NumberGame):
@@ -106,20 +99,11 @@ class SimpleCycler(NumberGame):
         self.period = 2**bits
 
     def reader(self, representation: Representation) -> tuple[Any, np.ndarray]:
-        if not isinstance(representation, ProgramRepresentation):
-            raise TypeError("SimpleCycler needs Boolean programs, such as CGP's")
-        if representation.outputs != self.bits:
-            raise ValueError(
-                f"the programs have {representation.outputs} outputs: give them outputs={self.bits}"
-            )
-        terminals, functions, arities = representation.primitives
+        programs = require_programs("this SimpleCycler", representation, self.bits)
+        terminals, gates = programs.primitives.terminals, programs.primitives.opcodes("gate", GATES)
         for name in terminals:
             one_of("terminal", name.lower(), ["true", "1"])
-        for name, arity in zip(functions, arities, strict=True):
-            if arity != ARITIES[one_of("function", name, GATES)]:
-                raise ValueError(f"the function {name!r} cannot take {arity} arguments")
-        gates = np.array([GATES.index(name) for name in functions])
-        registers = np.ones(len(terminals) + representation.most_instructions, np.int64)
+        registers = np.ones(len(terminals) + programs.most_instructions, np.int64)
         return BitsReader(gates, registers, len(terminals)), np.zeros(1)
 
     def traits(self, players: Any, representation: Representation | None) -> np.ndarray:

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from genopheno.checks import whole
-from genopheno.coevolution.game import Rules, in_slices, room
+from genopheno.coevolution.game import Rules, room
 from genopheno.compiled import kernel, part
 from genopheno.evolution.mutation import BiasedMutator, Individual, SigMutate, new_mutator
 from genopheno.representations.base import Representation
-from genopheno.runs import Stream, new_stream
+from genopheno.runs import Stream, new_stream, spans
 
 
 @part
@@ -70,7 +70,7 @@ def semantic_steps(
     widths = representation.space.width, representation.phenotype_width
     parent, child = (Individual(*(np.zeros(w, np.int32) for w in widths)) for _ in range(2))
     stream = new_stream(seed, "steps")
-    for batch in in_slices(parents):
+    for batch in spans(parents):
         _measure_steps(mutator, ruler, parent, child, steps[batch], stream)
     return steps
 

@@ -24,7 +24,8 @@ def solution_concepts(outcomes: ArrayLike) -> pd.DataFrame:
     """
     u = _checked(outcomes)
     worst, mean = u.min(axis=1), u.mean(axis=1)
-    undominated = np.array([not ((u >= row).all(1) & (u > row).any(1)).any() for row in u])
+    distinct, firsts, kinds = np.unique(u, axis=0, return_index=True, return_inverse=True)
+    undominated = _undominated(distinct)[kinds.ravel()]
     rounding = u.shape[1] * np.finfo(float).eps * np.abs(u).max()
     columns = {
         "best_worst_case": worst == worst.max(),
@@ -32,7 +33,7 @@ def solution_concepts(outcomes: ArrayLike) -> pd.DataFrame:
         "expected_utility": mean >= mean.max() - rounding,
         "nash": nash_equilibrium(u).candidates,
         "pareto_set": undominated,
-        "pareto_minimal_set": undominated & ~pd.DataFrame(u).duplicated().to_numpy(),
+        "pareto_minimal_set": undominated & np.isin(np.arange(len(u)), firsts),
     }
     return pd.DataFrame(columns, outcomes.index if isinstance(outcomes, pd.DataFrame) else None)
 
@@ -56,6 +57,19 @@ def nash_equilibrium(outcomes: ArrayLike) -> Equilibrium:
     )
     candidates, tests = np.abs(found.x[:-1]), np.abs(found.ineqlin.marginals)
     return Equilibrium(candidates, tests, float(low + span * found.x[-1]))
+
+
+def _undominated(rows: np.ndarray) -> np.ndarray:
+    """Say which of distinct, sorted rows no other matches on every test. Only a later one can."""
+    columns, undominated = np.ascontiguousarray(rows.T), np.zeros(len(rows), bool)
+    for i in range(len(rows)):
+        rivals = np.arange(i + 1, len(rows))
+        for column in columns:
+            rivals = rivals.compress(column.take(rivals) >= column[i])
+            if not len(rivals):
+                undominated[i] = True
+                break
+    return undominated
 
 
 def _checked(outcomes: ArrayLike) -> np.ndarray:

@@ -11,13 +11,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.checks import one_of, suggest
-from genopheno.coevolution.numbers import constant
+from genopheno.checks import suggest
 from genopheno.compiled import inline, kernel, part, pointer
 from genopheno.evolution.mutation import Individual
 from genopheno.lanes import load, magnitude, square_root, store, where
-from genopheno.problems.arithmetic import TINY
-from genopheno.representations.programs import ProgramRepresentation
+from genopheno.problems.arithmetic import TINY, aligned, constant
+from genopheno.representations.programs import require_programs
 
 LANES = 28
 """The games that a player steers at once: five against each of five opponents, in fours."""
@@ -55,13 +54,12 @@ class Language:
     """
 
     def __init__(self, representation: Any) -> None:
-        if not isinstance(representation, ProgramRepresentation) or representation.outputs != 1:
-            raise TypeError("Tag needs programs with one output, such as those of Tag.programs()")
-        self.terminals, functions, arities = representation.primitives
-        for name, arity in zip(functions, arities, strict=True):
-            if arity != FUNCTIONS[one_of("function of Tag", name, FUNCTIONS)]:
-                raise ValueError(f"the function {name!r} takes {FUNCTIONS[name]} arguments")
-        self.instructions = representation.most_instructions
+        programs = require_programs("Tag", representation)
+        self.terminals, self.instructions = (
+            programs.primitives.terminals,
+            programs.most_instructions,
+        )
+        opcodes = programs.primitives.opcodes("function of Tag", FUNCTIONS)
         self.constants = [
             0.0 if name in INPUTS else constant(name, "x, y, isIt or ") for name in self.terminals
         ]
@@ -69,7 +67,6 @@ class Language:
         self.results = int(places[len(self.terminals)])
         for k, name in enumerate(self.terminals):
             places[k] = LANES * INPUTS.index(name) if name in INPUTS else places[k]
-        opcodes = np.array([list(FUNCTIONS).index(name) for name in functions])
         self.translator = Translator(opcodes, places)
 
     def registers(self) -> np.ndarray:
@@ -108,12 +105,6 @@ class Language:
         operands = [self._place(tokens, instructions) for _ in range(FUNCTIONS[token])]
         step = (list(FUNCTIONS).index(token), *operands, 0, 0, 0)[:5]
         return instructions.setdefault(step, self.results + LANES * len(instructions))
-
-
-def aligned(size: int) -> np.ndarray:
-    """Return zeros, placed so that no vector of them straddles two cache lines."""
-    memory = np.zeros(size + 8)
-    return memory[-memory.ctypes.data % 64 // 8 :][:size]
 
 
 @kernel

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from genopheno.checks import number, one_of, whole
 from genopheno.coevolution import playground, steering
-from genopheno.coevolution.game import Rules, in_slices, room
+from genopheno.coevolution.game import Rules, room
 from genopheno.coevolution.semantics import SemanticRuler
 from genopheno.coevolution.steering import LANES, Language
+from genopheno.problems.arithmetic import aligned
 from genopheno.representations.base import Representation
 from genopheno.representations.cgp import CGP
 from genopheno.representations.genes import GeneSpace
-from genopheno.runs import new_stream
+from genopheno.runs import new_stream, spans
 
 UNITS = {"revolutions": 1.0, "radians": 1 / math.tau}
 MOST_STEPS = 1_000_000
@@ -148,7 +149,7 @@ class Tag(Rules):
             self.capture == "path",
             language.registers(),
             language.results,
-            steering.aligned(2 * LANES * playground.STATE),
+            aligned(2 * LANES * playground.STATE),
             np.zeros(2 * LANES * LANES, np.int64),
             np.zeros((0,) * 3),
             np.zeros((0,) * 6),
@@ -166,7 +167,7 @@ class Tag(Rules):
         found = room(np.float64, f"the {log}", "play fewer games at once", *shape)
         referee, stream = self.referee(representation), new_stream(seed, "outcomes")
         outcomes = np.zeros((1, len(columns)))
-        for batch in in_slices(len(rows)):
+        for batch in spans(len(rows)):
             for i in range(len(rows))[batch]:
                 piece: dict[str, Any] = {log: found[i : i + 1]}
                 logger = referee._replace(**piece)

@@ -1,6 +1,7 @@
 """Run an evolutionary search many times, and tabulate the runs."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -8,22 +9,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from genopheno.checks import number, whole
+from genopheno.checks import instance, number, whole
 from genopheno.compiled import bind
+from genopheno.evolution.batches import in_batches
 from genopheno.evolution.biases import Bias, new_reporter
 from genopheno.evolution.changing import Changing
 from genopheno.evolution.loop import Records, Search, advance
 from genopheno.evolution.members import Members
-from genopheno.evolution.mutation import PythonRuler, SigMutate, new_mutator
-from genopheno.evolution.population import MOST_BYTES, new_population
+from genopheno.evolution.mutation import SigMutate, new_mutator
+from genopheno.evolution.population import new_population
 from genopheno.evolution.selection import Roulette, Selection, Truncation, Wheel
 from genopheno.evolution.stages import FullStages, PlainStages
 from genopheno.evolution.targets import TargetedCrossover, new_targets
-from genopheno.problems.base import Objective, PythonEvaluator
-from genopheno.representations.base import Representation
-from genopheno.runs import count_workers, derive_seed, parallel_map, slices
+from genopheno.problems.base import Objective
+from genopheno.representations.base import Representation, require_representation
+from genopheno.runs import derive_seed, slices
 
-Observations = dict[str, np.ndarray]
+Columns = dict[str, np.ndarray]
+_LOOPS: dict[Any, Callable[[Search, int, int], bool]] = {}
 
 
 def evolve(
@@ -58,15 +61,10 @@ def evolve(
     arrays, beside the generations `observed`. A run depends only on the seed and its own number.
     """
     selection = Truncation() if selection is None else selection
-    expected: list[tuple[str, object, Any, str]] = [
-        ("representation", representation, Representation, "CGP(...)"),
-        ("problem", problem, Objective | Changing, "Regression(...) or Problem(fitness=...)"),
-        ("selection", selection, Selection | Roulette, "Truncation(4, 6) or Tournament(10)"),
-        ("bias", bias, Bias | None, "DunningKruger() or Sharing(1)"),
-    ]
-    for name, given, kind, example in expected:
-        if not isinstance(given, kind):
-            raise TypeError(f"{name} must be one such as {example}, not {given!r}")
+    require_representation(representation)
+    instance("problem", problem, Objective | Changing, "Regression(...) or Problem(fitness=...)")
+    instance("selection", selection, Selection | Roulette, "Truncation(4, 6) or Tournament(10)")
+    instance("bias", bias, Bias | None, "DunningKruger() or Sharing(1)")
     if observe is not None and not callable(observe):
         raise TypeError(f"observe must be a function of a generation's members, not {observe!r}")
     seed, scheme = derive_seed(seed, "evolve"), selection.scheme()
@@ -88,20 +86,16 @@ def evolve(
         whole("observe_every", observe_every, 1),
         seed,
     )
-    whole("runs", runs, 1)
-    if history and 16 * runs * generations > MOST_BYTES:
-        raise ValueError(f"a history holds {MOST_BYTES // 16:,} generations at most, over all runs")
+    each = 256 + 4 * representation.space.width + 16 * plan.history * (plan.generations + 1)
     trial = plan.search(range(0))  # raises now if the parts do not fit together
-    in_python = isinstance(trial.evaluator, PythonEvaluator) or isinstance(
-        getattr(trial.population.mutator, "ruler", None), PythonRuler
-    )
-    workers = count_workers(workers)
-    size = runs if workers == 1 else math.ceil(runs / (16 * workers))
-    batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
-    done = parallel_map(plan.run, batches, workers, processes=in_python)
-    records, observations = zip(*done, strict=True)
-    table = plan.tabulate(Records(*map(np.concatenate, zip(*records, strict=True))))
-    observed = pd.DataFrame([run for batch in observations for run in batch])
+    columns: dict[str, list[Any]] = defaultdict(list)
+    observations = []
+    for _, (found, seen) in in_batches(plan.run, trial, whole("runs", runs, 1), each, workers):
+        observations += seen
+        for name, values in found.items():
+            columns[name].append(values)
+    table = pd.DataFrame({name: np.concatenate(pieces) for name, pieces in columns.items()})
+    table.index.name, observed = "run", pd.DataFrame(observations)
     if taken := set(table) & set(observed):
         raise ValueError(f"observe returned {taken.pop()!r}, which is a column already: rename it")
     return table.join(observed) if observe else table
@@ -151,7 +145,7 @@ class _Plan:
             np.full(len(runs), -1),
             np.zeros(len(runs)),
             np.zeros((len(runs), self.representation.space.width), np.int32),
-            np.zeros((len(runs), self.history * (self.generations + 1), 2)),
+            np.zeros((len(runs), self.history * bool(runs) * (self.generations + 1), 2)),
         )
         return Search(
             population,
@@ -169,24 +163,21 @@ class _Plan:
             np.zeros(1, np.int64),
         )
 
-    def run(self, runs: range) -> tuple[Records, list[Observations]]:
-        search = self.search(runs)
+    def run(self, runs: range) -> tuple[Columns, list[Columns]]:
+        """Return a batch's columns of the table, and what was observed in each of its runs."""
+        search, observed = self.search(runs), []
         if self.changing or self.observe:
-            steps: dict[Any, Any] = {}
-            return search.records, [self.attend(search, steps, run) for run in range(len(runs))]
-        for generations in slices():
-            if advance(search, generations, len(runs)):
-                break
-        return search.records, []
+            observed = [self.attend(search, run) for run in range(len(runs))]
+        else:
+            step, amounts = _loop_for(search), slices()
+            while not step(search, next(amounts), len(runs)):
+                pass
+        return self.tabulate(search.records), observed
 
-    def attend(self, search: Search, steps: dict[Any, Any], run: int) -> Observations:
-        """Make one run, pausing it to change the problem and to observe the members.
-
-        `steps` keeps the loop's code for each layout of evaluator: numba takes a millisecond to
-        find it, which is longer than many a period.
-        """
-        rows, generation, over, amounts = [], 0, False, slices()
-        layout = _layout(search.evaluator)
+    def attend(self, search: Search, run: int) -> Columns:
+        """Make one run, pausing it to change the problem and to observe the members."""
+        rows, generation, over = [], 0, False
+        step, amounts = _loop_for(search), slices()
         while not over:
             amount = next(amounts)
             if self.changing:
@@ -195,12 +186,11 @@ class _Plan:
                 if age == 0:
                     seed = derive_seed(self.seed, search.first_run + run, period)
                     evaluator = self.changing.problem(period, seed).evaluator(self.representation)
-                    search, layout = search._replace(evaluator=evaluator), _layout(evaluator)
+                    search = search._replace(evaluator=evaluator)
+                    step = _loop_for(search)
             if self.observe:
                 amount = min(amount, 1 + -generation % self.observe_every)
-            if layout not in steps:
-                steps[layout] = bind(advance, search, 0, 0).func  # type: ignore[attr-defined]
-            over = steps[layout](search, amount, run + 1)
+            over = step(search, amount, run + 1)
             last = int(search.records.generations[run])
             if self.observe and (over or last % self.observe_every == 0):
                 seen = self.observe(Members(self.representation, search, last))
@@ -210,19 +200,27 @@ class _Plan:
             generation = last + 1
         return {name: _column([row[name] for row in rows]) for name in (rows[0] if rows else ())}
 
-    def tabulate(self, records: Records) -> pd.DataFrame:
+    def tabulate(self, records: Records) -> Columns:
         scheme = self.selection.scheme()
         columns = {
             "solved": records.solved,
             "generations": records.generations,
             "offspring": records.generations * (scheme.members - scheme.kept),
             "best_fitness": self.sign * records.best_costs,
-            "best_genotype": list(records.best_genotypes),
+            "best_genotype": np.fromiter(records.best_genotypes, object),
         }
         for k, name in enumerate(["best_history", "mean_history"] if self.history else []):
             courses = zip(records.history, records.generations, strict=True)
-            columns[name] = [self.sign * course[: last + 1, k] for course, last in courses]
-        return pd.DataFrame(columns).rename_axis("run")
+            columns[name] = _column([self.sign * course[: last + 1, k] for course, last in courses])
+        return columns
+
+
+def _loop_for(search: Search) -> Callable[[Search, int, int], bool]:
+    """Return the loop's code. numba takes a millisecond to find it: longer than many a search."""
+    layout = _layout(search)
+    if layout not in _LOOPS:
+        _LOOPS[layout] = bind(advance, search, 0, 0).func  # type: ignore[attr-defined]
+    return _LOOPS[layout]
 
 
 def _layout(part: Any) -> Any:

@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from genopheno.checks import fits
 from genopheno.compiled import part
 from genopheno.evolution.mutation import Individual
 from genopheno.evolution.selection import Scheme
 from genopheno.representations.base import Representation
 from genopheno.runs import Stream, uniform
-
-MOST_BYTES = 4 * 2**30
 
 
 @part
@@ -55,11 +54,8 @@ def new_population(
     """Return room for a population and its offspring."""
     slots = 2 * scheme.members - scheme.kept + 1
     widths = representation.space.width, representation.phenotype_width
-    if 4 * slots * sum(widths) > MOST_BYTES:
-        raise ValueError(
-            f"a population of {scheme.members:,} needs {4 * slots * sum(widths) / 2**30:.1f} GB, "
-            f"and the limit is {MOST_BYTES // 2**30}: use fewer members or smaller genotypes"
-        )
+    cure = "use fewer members or smaller genotypes"
+    fits(f"{scheme.members:,} members and their offspring", 4 * slots * sum(widths), cure)
     genotypes, phenotypes = (np.zeros((slots, width), np.int32) for width in widths)
     return Population(
         scheme, mutator, crossover_rate, np.arange(slots), genotypes, phenotypes, np.zeros(slots)

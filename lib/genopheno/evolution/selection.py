@@ -5,15 +5,17 @@ members, and fill the other places with the offspring of parents chosen from it.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from genopheno.checks import number, one_of, whole
-from genopheno.compiled import part, pointer
+from genopheno.compiled import inline, kernel, part, pointer
 from genopheno.runs import Stream, below, uniform
 
 MOST_MEMBERS = 100_000
+MOST_INSERTED = 2048
+"""Up to so many ranks, an insertion sort is quicker than a heap."""
 TIES = ("parents", "offspring", "random")
 PARENTS_WIN, OFFSPRING_WIN, RANDOM_WINS = range(3)
 
@@ -40,6 +42,11 @@ class Scheme(NamedTuple):
                 order[i], order[j] = order[j], order[i]
         ranked = max(1, self.kept, self.breeders if self.breeders < self.members else 0)
         overtakes = self.ties == OFFSPRING_WIN
+        if ranked > MOST_INSERTED:
+            _rank_by_heap(
+                slots, costs, self.members, ranked, self.kept if overtakes else self.members
+            )
+            return
         for i in range(1, self.members):
             slot, last = order[i], min(i, ranked) - 1
             cost, wins_ties = cost_of[slot], overtakes and i >= self.kept
@@ -76,6 +83,48 @@ class Scheme(NamedTuple):
         order, born = pointer(slots), self.members - self.kept
         for i in range(self.kept, self.members):
             order[i], order[i + born] = order[i + born], order[i]
+
+
+@kernel
+def _rank_by_heap(
+    slots: np.ndarray, costs: np.ndarray, members: int, ranked: int, overtaking: int
+) -> None:
+    """Leave every slot where `Scheme.rank`'s insertion would, in n log n time.
+
+    Members from `overtaking` on win ties. Meanwhile a slot's upper half holds its rank among ties.
+    """
+    order, cost_of = pointer(slots), pointer(costs)
+    for i in range(members):
+        order[i] += (i if i < overtaking else -i) << 32
+    for i in range(ranked // 2 - 1, -1, -1):
+        _sink(order, cost_of, i, ranked)
+    for i in range(ranked, members):
+        if _is_worse(cost_of, order[0], order[i]):
+            order[0], order[i] = order[i], order[0]
+            _sink(order, cost_of, 0, ranked)
+    for i in range(ranked - 1, 0, -1):
+        order[0], order[i] = order[i], order[0]
+        _sink(order, cost_of, 0, i)
+    for i in range(members):
+        order[i] &= 0xFFFFFFFF
+
+
+@inline
+def _is_worse(cost_of: Any, first: int, second: int) -> bool:
+    a, b = cost_of[first & 0xFFFFFFFF], cost_of[second & 0xFFFFFFFF]
+    return (a > b) | ((a == b) & (first > second))
+
+
+@inline
+def _sink(heap: Any, cost_of: Any, at: int, size: int) -> None:
+    """Move an entry down a heap that has the worst on top."""
+    entry, child = heap[at], 2 * at + 1
+    while child < size:
+        child += _is_worse(cost_of, heap[min(child + 1, size - 1)], heap[child])
+        if not _is_worse(cost_of, heap[child], entry):
+            break
+        heap[at], at, child = heap[child], child, 2 * child + 1
+    heap[at] = entry
 
 
 @dataclass(frozen=True)

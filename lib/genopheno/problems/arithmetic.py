@@ -8,7 +8,13 @@ import numpy as np
 from genopheno.checks import suggest
 from genopheno.compiled import inline, part, pointer, routine
 from genopheno.lanes import load, magnitude, splat, store, where
-from genopheno.representations.programs import ARITIES, CONSTANT, Primitives, Program
+from genopheno.representations.programs import (
+    ARITIES,
+    CONSTANT,
+    Primitives,
+    Program,
+    ProgramRepresentation,
+)
 
 BLOCK = 20
 """Points evaluated together: few enough for a program's registers to stay in the cache."""
@@ -110,6 +116,26 @@ def in_blocks(points: np.ndarray) -> np.ndarray:
     return np.concatenate([points, points[-1:].repeat(-len(points) % BLOCK, axis=0)])
 
 
+def aligned(size: int) -> np.ndarray:
+    """Return zeros, placed so that no vector of them straddles two cache lines."""
+    memory = np.zeros(size + 8)
+    return memory[-memory.ctypes.data % 64 // 8 :][:size]
+
+
+def constant(terminal: str, variables: str = "") -> float:
+    """Return the number that a terminal spells."""
+    try:
+        return float(terminal)
+    except ValueError:
+        raise ValueError(f"the terminal {terminal!r} must be {variables}a number") from None
+
+
+def constant_calculator(programs: ProgramRepresentation) -> Calculator:
+    """Return a calculator for programs whose terminals are all numbers."""
+    inputs = np.array([list(map(constant, programs.primitives.terminals))])
+    return new_calculator(programs.primitives, programs.most_instructions, in_blocks(inputs))
+
+
 def new_calculator(primitives: Primitives, instructions: int, inputs: np.ndarray) -> Calculator:
     """Return a calculator for `inputs`, which has a column a terminal and whole blocks of rows."""
     for name, arity in zip(primitives.functions, primitives.arities, strict=True):
@@ -120,9 +146,7 @@ def new_calculator(primitives: Primitives, instructions: int, inputs: np.ndarray
     terminals = len(primitives.terminals)
     start = (terminals + instructions) * BLOCK
     blocks = inputs.reshape(-1, BLOCK, terminals).transpose(0, 2, 1)
-    # Aligned, so that no vector straddles two cache lines.
-    memory = np.zeros(start + inputs.size + 8)
-    values = memory[-memory.ctypes.data % 64 // 8 :][: start + inputs.size]
+    values = aligned(start + inputs.size)
     values[start:] = blocks.ravel()
     opcodes = np.array([_OPCODES[name] for name in primitives.functions])
     return Calculator(values, opcodes, np.array(primitives.arities), terminals, start)

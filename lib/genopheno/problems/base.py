@@ -10,7 +10,7 @@ from genopheno.callback import Callback, new_callback
 from genopheno.checks import number
 from genopheno.compiled import kernel, part
 from genopheno.representations.base import Representation
-from genopheno.runs import slices
+from genopheno.runs import spans
 
 
 class Objective:
@@ -35,9 +35,8 @@ class Objective:
         mapper = representation.mapper()
         phenotype = np.zeros(representation.phenotype_width, np.int32)
         worst = -np.inf if self.maximise else np.inf
-        fitness, done, amounts = np.empty(len(rows)), 0, slices(64)
-        while done < len(rows):
-            batch = slice(done, done := done + next(amounts))
+        fitness = np.empty(len(rows))
+        for batch in spans(len(rows), 8):
             _evaluate_all(mapper, evaluator, rows[batch], phenotype, worst, fitness[batch])
         return np.where(np.isnan(fitness), worst, fitness)
 
@@ -86,6 +85,21 @@ class ValueEvaluator(NamedTuple):
 
     def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
         """Say whether a phenotype that has reached the target is a solution."""
+        return True
+
+
+@part
+class ProgramEvaluator(NamedTuple):
+    """Gives an invalid program the worst fitness, and leaves the rest to a judge."""
+
+    judge: Any  # a part with `fitness(program, bound)`
+
+    def fitness(
+        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
+    ) -> float:
+        return self.judge.fitness(mapper.program(phenotype), bound) if phenotype[0] else np.nan
+
+    def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
         return True
 
 

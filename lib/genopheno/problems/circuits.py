@@ -1,17 +1,16 @@
 """Boolean circuits from a truth table (Seaton 2013, §4.7), run on 64 of its rows at once."""
 
-import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from genopheno.checks import suggest
 from genopheno.compiled import count_ones, part, pointer
-from genopheno.problems.base import Objective
+from genopheno.problems.base import Objective, ProgramEvaluator
 from genopheno.representations.base import Representation
-from genopheno.representations.programs import ARITIES, ProgramRepresentation
+from genopheno.representations.programs import ARITIES, Program, require_programs
 
 # To need no branch, each gate is the exclusive or of some of: 1, a, b, a and b, c and not a.
 _GATES = {
@@ -53,34 +52,25 @@ class Circuit(Objective):
             raise ValueError(f"variables must give each of the {wires} inputs a name of its own")
         self.target = float(self.outputs.size)
 
-    def evaluator(self, representation: Representation) -> "CircuitEvaluator":
+    def evaluator(self, representation: Representation) -> ProgramEvaluator:
         cases, outputs = self.outputs.shape
-        if not isinstance(representation, ProgramRepresentation):
-            raise TypeError("Circuit needs programs, such as CGP's")
-        if representation.outputs != outputs:
-            raise ValueError(
-                f"the truth table has {outputs} outputs, but the programs have "
-                f"{representation.outputs}: use outputs={outputs}"
-            )
-        terminals, functions, arities = representation.primitives
-        for name, arity in zip(functions, arities, strict=True):
-            if name not in _GATES:
-                raise ValueError(f"the function {name!r} is not a gate: {suggest(name, _GATES)}")
-            if arity != ARITIES[name]:
-                raise ValueError(f"the gate {name!r} takes {ARITIES[name]} inputs, not {arity}")
+        programs = require_programs("this Circuit", representation, outputs)
+        gates = programs.primitives.opcodes("gate", {name: ARITIES[name] for name in _GATES})
+        terminals = programs.primitives.terminals
         wires = {"0": np.zeros(cases, bool), "1": np.ones(cases, bool)}
         wires |= dict(zip(self.variables, self.inputs.T, strict=True))
         for name in terminals:
             if name not in wires:
                 raise ValueError(f"the terminal {name!r} is not an input: {suggest(name, wires)}")
-        return CircuitEvaluator(
-            -np.array([_GATES[name] for name in functions], np.int64),
+        judge = CircuitJudge(
+            -np.array(list(_GATES.values()), np.int64)[gates],
             _packed(np.column_stack([wires[name] for name in terminals])),
             _packed(self.outputs),
             _packed(np.ones((cases, 1), bool)).ravel(),
-            np.zeros(len(terminals) + representation.most_instructions, np.int64),
+            np.zeros(len(terminals) + programs.most_instructions, np.int64),
             self.target,
         )
+        return ProgramEvaluator(judge)
 
 
 def _bits(name: str, given: ArrayLike) -> np.ndarray:
@@ -101,7 +91,7 @@ def _packed(table: np.ndarray) -> np.ndarray:
 
 
 @part
-class CircuitEvaluator(NamedTuple):
+class CircuitJudge(NamedTuple):
     gates: np.ndarray  # for each function, a word of all ones or all zeros for each term
     inputs: np.ndarray
     wanted: np.ndarray
@@ -109,12 +99,8 @@ class CircuitEvaluator(NamedTuple):
     registers: np.ndarray
     bits: float
 
-    def fitness(
-        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
-    ) -> float:
-        if not phenotype[0]:
-            return math.nan
-        program, registers = mapper.program(phenotype), pointer(self.registers)
+    def fitness(self, program: Program, bound: float) -> float:
+        registers = pointer(self.registers)
         terminals, right = self.inputs.shape[1], self.bits
         for word in range(len(self.counted)):
             for k in range(terminals):
@@ -131,6 +117,3 @@ class CircuitEvaluator(NamedTuple):
             if right < bound:
                 break
         return right
-
-    def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
-        return True

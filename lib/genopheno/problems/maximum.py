@@ -1,16 +1,14 @@
 """MAX: compute the largest number from constants (Gathercole and Ross, 1996; Seaton 2013, §4.5)."""
 
 import math
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from genopheno.checks import number
 from genopheno.compiled import part
-from genopheno.problems.arithmetic import Calculator, in_blocks, new_calculator
-from genopheno.problems.base import Objective
+from genopheno.problems.arithmetic import Calculator, constant_calculator
+from genopheno.problems.base import Objective, ProgramEvaluator
 from genopheno.representations.base import Representation
-from genopheno.representations.programs import ProgramRepresentation
+from genopheno.representations.programs import Program, require_programs
 
 
 class Max(Objective):
@@ -28,32 +26,16 @@ class Max(Objective):
             raise ValueError("optimum must be above 0")
         self.target = None if optimum is None else 1.0
 
-    def evaluator(self, representation: Representation) -> "MaxEvaluator":
-        if not isinstance(representation, ProgramRepresentation) or representation.outputs != 1:
-            raise TypeError("Max needs programs with one output, such as CGP's")
-        primitives = representation.primitives
-        try:
-            constants = in_blocks(np.array([primitives.terminals], float))
-        except ValueError:
-            raise ValueError(
-                f"the terminals of Max must all be numbers, not {list(primitives.terminals)}"
-            ) from None
-        calculator = new_calculator(primitives, representation.most_instructions, constants)
-        return MaxEvaluator(calculator, self.optimum)
+    def evaluator(self, representation: Representation) -> ProgramEvaluator:
+        calculator = constant_calculator(require_programs("Max", representation))
+        return ProgramEvaluator(MaxJudge(calculator, self.optimum))
 
 
 @part
-class MaxEvaluator(NamedTuple):
+class MaxJudge(NamedTuple):
     calculator: Calculator
     optimum: float
 
-    def fitness(
-        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
-    ) -> float:
-        if not phenotype[0]:
-            return math.nan
-        output = self.calculator.values[self.calculator.run(mapper.program(phenotype), 0)]
+    def fitness(self, program: Program, bound: float) -> float:
+        output = self.calculator.values[self.calculator.run(program, 0)]
         return output / self.optimum if math.isfinite(output) else math.nan
-
-    def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
-        return True

@@ -8,14 +8,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from genopheno.checks import number, suggest, whole
+from genopheno.checks import fits, number, suggest, whole
 from genopheno.compiled import kernel, part
 from genopheno.lanes import load, splat, total
 from genopheno.problems.arithmetic import BLOCK, Calculator, in_blocks, new_calculator
 from genopheno.problems.base import Objective
 from genopheno.problems.formula import Formula
 from genopheno.representations.base import Representation
-from genopheno.representations.programs import ProgramRepresentation
+from genopheno.representations.programs import require_programs
+from genopheno.runs import spans
+
+MOST_POINTS = 10_000_000
 
 
 class Regression(Objective):
@@ -49,9 +52,11 @@ class Regression(Objective):
         if isinstance(x, str):
             formula = Formula(x)
             self.variables = list(variables or formula.variables or ["x"])
-            self.seen = whole("points", points, 1)
+            self.seen = whole("points", points, 1, MOST_POINTS)
             low, high = (number("interval", end) for end in interval)
-            unit = _unit_points(points, whole("unseen", unseen, 0), len(self.variables))
+            unit = _unit_points(
+                points, whole("unseen", unseen, 0, MOST_POINTS), len(self.variables)
+            )
             self.x = low + (high - low) * unit
             y = formula(dict(zip(self.variables, self.x.T, strict=True))) + np.zeros(len(unit))
         else:
@@ -76,24 +81,26 @@ class Regression(Objective):
             )
 
     def evaluator(self, representation: Representation) -> "RegressionEvaluator":
-        if not isinstance(representation, ProgramRepresentation) or representation.outputs != 1:
-            raise TypeError("Regression needs programs with one output, such as CGP's")
-        primitives = representation.primitives
+        programs = require_programs("Regression", representation)
+        primitives = programs.primitives
         table = np.column_stack([*map(self._column, primitives.terminals), self.y])
         seen, unseen = in_blocks(table[: self.seen]), in_blocks(table[self.seen :])
         counted = np.zeros(len(seen) + len(unseen))
         counted[: self.seen] = counted[len(seen) : len(seen) + len(self.y) - self.seen] = 1
         table = np.concatenate([seen, unseen])
-        calculator = new_calculator(primitives, representation.most_instructions, table[:, :-1])
+        calculator = new_calculator(primitives, programs.most_instructions, table[:, :-1])
         wanted = table[:, -1].copy()
         return RegressionEvaluator(calculator, wanted, counted, len(seen) // BLOCK, self.target)
 
     def outputs(self, representation: Representation, genotypes: ArrayLike) -> np.ndarray:
         """Return each program's value at each point that it learns from: NaN if it is invalid."""
         evaluator, rows = self.evaluator(representation), representation.space.validate(genotypes)
+        fits("the outputs", 8 * len(rows) * self.seen, "give fewer genotypes at once")
         outputs = np.full((len(rows), evaluator.seen_blocks * BLOCK), np.nan)
         phenotype = np.zeros(representation.phenotype_width, np.int32)
-        _run_all(representation.mapper(), evaluator.calculator, rows, phenotype, outputs)
+        mapper = representation.mapper()
+        for batch in spans(len(rows), 8):
+            _run_all(mapper, evaluator.calculator, rows[batch], phenotype, outputs[batch])
         return outputs[:, : self.seen]
 
     def _column(self, terminal: str) -> np.ndarray:

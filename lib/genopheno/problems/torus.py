@@ -1,6 +1,5 @@
 """Route finding on a torus, where an agent eats whatever is on each square that it enters."""
 
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from genopheno.checks import suggest, whole
 from genopheno.compiled import inline, part, pointer
-from genopheno.problems.base import Objective
+from genopheno.problems.base import Objective, ProgramEvaluator
 from genopheno.representations.actions import FORWARD, LEFT, RIGHT, ActionString, read_actions
 from genopheno.representations.base import Representation
 from genopheno.representations.programs import Primitives, Program, ProgramRepresentation
@@ -46,12 +45,11 @@ class Foraging(Objective):
 
         Headings count clockwise from east. The route ends when the moves or the food run out.
         """
-        evaluator = self.evaluator(representation, np.full(1 + self.moves, -1, np.int32))
-        evaluator.torus.states[0] = 0
+        states = np.full(1 + self.moves, -1, np.int32)
+        states[0], evaluator = 0, self.evaluator(representation, states)
         (row,) = representation.space.validate(genotype)
         self.evaluate_with(evaluator, representation, row[None])
-        states = evaluator.torus.states[evaluator.torus.states >= 0]
-        return np.column_stack(np.unravel_index(states, (*self.food.shape, 4)))
+        return np.column_stack(np.unravel_index(states[states >= 0], (*self.food.shape, 4)))
 
     def evaluator(self, representation: Representation, states: np.ndarray | None = None) -> Any:
         laid = np.append(self.food, np.zeros(-self.food.size % 8)).astype(np.uint8)
@@ -79,13 +77,14 @@ class Foraging(Objective):
                 f"{self.moves:,} moves of {instructions:,} instructions are too many: use programs "
                 f"of at most {instructions * MOST_STEPS // most:,} nodes, or fewer moves"
             )
-        return ProgramForager(
+        forager = ProgramForager(
             torus,
             codes,
             _sequence_lengths(primitives),
             np.empty(2 * most, np.int32),
             np.zeros(4 * self.food.size + 1, np.int64),
         )
+        return ProgramEvaluator(forager)
 
 
 def _successors(rows: int, columns: int) -> np.ndarray:
@@ -182,19 +181,14 @@ class ProgramForager(NamedTuple):
     steps: np.ndarray  # pairs of a code and the step to take next
     seen: np.ndarray  # by state, the last fast in which a pass ended there; then the count of fasts
 
-    def fitness(
-        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
-    ) -> float:
+    def fitness(self, program: Program, bound: float) -> float:
         """Run the program again and again, until the moves or the food run out.
 
         The program is unfolded into a flow chart only as far as the agent reaches, so no stack is
         needed, and a graph's shared nodes cannot blow up. Once two passes end in the same state
         with nothing eaten between them, nothing more ever will be.
         """
-        if not phenotype[0]:
-            return math.nan
-        torus, program = self.torus, mapper.program(phenotype)
-        steps, seen = pointer(self.steps), pointer(self.seen)
+        torus, steps, seen = self.torus, pointer(self.steps), pointer(self.seen)
         torus.reset()
         step, state, move, eaten, fast = 0, 0, 0, 0, self.seen[-1] + 1
         used = _add_step(steps, 0, self.codes[program.output(0)], 0)
@@ -228,9 +222,6 @@ class ProgramForager(NamedTuple):
             then, used = used, _add_step(steps, used, codes[program.operand(instruction, k)], then)
         _add_step(steps, step, codes[program.operand(instruction, 0)], then)
         return used
-
-    def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
-        return True
 
 
 @inline

@@ -8,9 +8,8 @@ from numpy.typing import ArrayLike
 from genopheno.checks import whole
 from genopheno.compiled import part, pointer
 from genopheno.metrics.ncd import LONGEST_TEXT
-from genopheno.representations.base import Representation
+from genopheno.representations.base import Representation, express_as_is
 from genopheno.representations.genes import GeneSpace
-from genopheno.representations.rows import copy_words
 
 ACTIONS = "FLR"
 FORWARD, LEFT, RIGHT = range(3)
@@ -48,8 +47,7 @@ class ActionMapper(NamedTuple):
     letters: np.ndarray
 
     def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
-        phenotype[0] = 1 + self.length
-        copy_words(genotype, phenotype[1:], self.length)
+        express_as_is(genotype, phenotype)
 
     def actions(self, phenotype: np.ndarray) -> Any:
         """Return a pointer to the `length` actions."""

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from genopheno.checks import number
-from genopheno.compiled import bind, kernel
+from genopheno.compiled import bind, inline, kernel
 from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.representations.rows import copy_words
 from genopheno.runs import Stream
 
 
@@ -132,6 +133,13 @@ def integer_rows(genotypes: ArrayLike, width: int) -> np.ndarray:
     if rows.dtype.kind not in "biu":
         raise TypeError(f"genes are integers, not {rows.dtype}")
     return rows
+
+
+@inline
+def express_as_is(genotype: np.ndarray, phenotype: np.ndarray) -> None:
+    """Write the phenotype that is the genes themselves."""
+    phenotype[0] = 1 + len(genotype)
+    copy_words(genotype, phenotype[1:], len(genotype))
 
 
 def random_genotypes(space: Space, count: int, stream: Stream) -> np.ndarray:

@@ -11,9 +11,8 @@ from genopheno.callback import Callback, new_callback
 from genopheno.compiled import part
 from genopheno.metrics.distances import Metric, find_distance
 from genopheno.metrics.variation import hamming_distances
-from genopheno.representations.base import Representation, mutants, random_genotypes
+from genopheno.representations.base import Representation, express_as_is, mutants, random_genotypes
 from genopheno.representations.genes import GeneOperators, GeneSpace
-from genopheno.representations.rows import copy_words
 from genopheno.runs import Stream, bits, new_stream
 
 Mutate = Callable[[np.ndarray, np.random.Generator], ArrayLike]
@@ -73,7 +72,7 @@ class Encoding(Representation):
         return 1 + self.space.width
 
     def mapper(self) -> "GenesMapper":
-        return GenesMapper(self.space.width)
+        return GenesMapper()
 
     def expresser(self) -> Any:
         overridden = type(self).express is not Representation.express
@@ -88,11 +87,10 @@ class Encoding(Representation):
 class GenesMapper(NamedTuple):
     """Kernels see only the genes, and leave expressing them to the callbacks that need it."""
 
-    length: int
+    unused: int = 0  # numba cannot pass an empty NamedTuple
 
     def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
-        phenotype[0] = 1 + self.length
-        copy_words(genotype, phenotype[1:], self.length)
+        express_as_is(genotype, phenotype)
 
 
 class OwnSpace(GeneSpace):

@@ -9,12 +9,12 @@ An operand that a function does not read is 0, except that the function CONSTANT
 arguments, holds the low and high halves of its float there.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.checks import suggest, whole
+from genopheno.checks import one_of, suggest, whole
 from genopheno.compiled import inline, part, pointer
 from genopheno.lanes import load, store
 from genopheno.metrics.ncd import LONGEST_TEXT
@@ -47,6 +47,13 @@ class Primitives(NamedTuple):
         """One item an operand. A tuple's length is known when compiling, so its loops unroll."""
         return (0,) * max(2, *self.arities)
 
+    def opcodes(self, what: str, known: Mapping[str, int]) -> np.ndarray:
+        """Return each function's place among the known ones, whose arity it must have."""
+        for name, arity in zip(self.functions, self.arities, strict=True):
+            if arity != known[one_of(what, name, known)]:
+                raise ValueError(f"the {what} {name!r} takes {known[name]} arguments, not {arity}")
+        return np.array([list(known).index(name) for name in self.functions])
+
 
 def read_primitives(terminals: Sequence[str | float], functions: Functions) -> Primitives:
     """Check the primitives that a user names."""
@@ -73,6 +80,18 @@ class ProgramRepresentation(Representation):
     primitives: Primitives
     outputs: int = 1
     most_instructions: int
+
+
+def require_programs(user: str, given: object, outputs: int = 1) -> ProgramRepresentation:
+    """Return a representation, which must be of programs with so many outputs."""
+    if not isinstance(given, ProgramRepresentation):
+        raise TypeError(f"{user} needs programs, such as CGP's, not {type(given).__name__}")
+    if given.outputs != outputs:
+        raise ValueError(
+            f"{user} reads {outputs} output(s), but the programs have {given.outputs}: "
+            f"give them outputs={outputs}"
+        )
+    return given
 
 
 @part

@@ -7,9 +7,8 @@ from numpy.typing import ArrayLike
 
 from genopheno.checks import whole
 from genopheno.compiled import part
-from genopheno.representations.base import Representation
+from genopheno.representations.base import Representation, express_as_is
 from genopheno.representations.genes import GeneSpace
-from genopheno.representations.rows import copy_words
 
 
 class WeightedIntegers(Representation):
@@ -46,8 +45,7 @@ class WeightedMapper(NamedTuple):
     weights: np.ndarray
 
     def express(self, genotype: np.ndarray, phenotype: np.ndarray) -> None:
-        phenotype[0] = 1 + len(self.weights)
-        copy_words(genotype, phenotype[1:], len(self.weights))
+        express_as_is(genotype, phenotype)
 
     def value(self, phenotype: np.ndarray) -> float:
         total = 0.0

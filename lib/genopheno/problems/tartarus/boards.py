@@ -11,7 +11,7 @@ import numpy as np
 from genopheno.compiled import inline, kernel, pointer
 from genopheno.problems.tartarus.board import Board
 from genopheno.problems.tartarus.world import BLOCK, EMPTY, empty_grid
-from genopheno.runs import Stream, below, slices
+from genopheno.runs import Stream, below, spans
 
 MOST_TRIES = 100_000
 
@@ -62,9 +62,8 @@ def random_boards(size: int, blocks: int, count: int, clusters: bool, stream: St
     """Draw boards uniformly, from those with no 2 x 2 cluster unless `clusters` allows them."""
     grids = np.repeat(empty_grid(size)[None], count, axis=0)
     squares, headings = np.empty((2, count), np.int64)
-    inner, done, amounts = _inner_squares(size).copy(), 0, slices(4)
-    while done < count:
-        batch = slice(done, done := done + next(amounts))
+    inner = _inner_squares(size).copy()
+    for batch in spans(count, 4):
         rows = grids[batch], squares[batch], headings[batch]
         if not _scatter(*rows, inner, size + 2, blocks, bool(clusters), stream):
             raise ValueError(

@@ -7,7 +7,6 @@ sensors would read there, which changes only at a push. A decision tree is first
 machine of one state.
 """
 
-import math
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -16,6 +15,7 @@ import numpy as np
 from genopheno.checks import one_of
 from genopheno.compiled import inline, part, pointer, routine, trailing_zeros
 from genopheno.lanes import load, store, where
+from genopheno.problems.base import ProgramEvaluator
 from genopheno.problems.tartarus.boards import Boards
 from genopheno.problems.tartarus.rules import Scoring
 from genopheno.problems.tartarus.world import (
@@ -30,7 +30,7 @@ from genopheno.problems.tartarus.world import (
 )
 from genopheno.representations.actions import ACTIONS, FORWARD
 from genopheno.representations.machines import OUTPUT_BITS
-from genopheno.representations.programs import Program, ProgramRepresentation
+from genopheno.representations.programs import Program, ProgramRepresentation, require_programs
 
 TESTS = tuple(f"if-{sensor}" for sensor in range(8))
 LANES, BATCH = 4, 32
@@ -191,7 +191,7 @@ def _run_words(self: MachineEvaluator, table: Any, first: int, count: int) -> in
 
 
 @part
-class TreeEvaluator(NamedTuple):
+class TreeJudge(NamedTuple):
     machine: MachineEvaluator
     terminals: int
     tests: np.ndarray  # by function, a bit for each of the 256 inputs: whether it passes
@@ -212,27 +212,19 @@ class TreeEvaluator(NamedTuple):
             for bit in range(64):
                 pointer(self.table)[64 * word + bit] = low >> bit & 1 | (high >> bit & 1) << 1
 
-    def fitness(
-        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
-    ) -> float:
-        if not phenotype[0]:
-            return math.nan
-        self.tabulate(mapper.program(phenotype))
+    def fitness(self, program: Program, bound: float) -> float:
+        self.tabulate(program)
         return _mean_score(self.machine, pointer(self.table), bound)
 
-    def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
-        return True
 
-
-def new_tree_evaluator(machine: MachineEvaluator, trees: ProgramRepresentation) -> TreeEvaluator:
+def new_tree_evaluator(machine: MachineEvaluator, trees: ProgramRepresentation) -> ProgramEvaluator:
     """Return an evaluator of decision trees, for one thread's use."""
-    terminals, functions, arities = trees.primitives
-    actions = [ACTIONS.index(one_of("terminal", name, ACTIONS)) for name in terminals]
-    sensors = [TESTS.index(one_of("function", name, TESTS)) for name in functions]
-    if set(arities) != {2} or trees.outputs != 1:
-        raise ValueError("a decision tree has one output, and two branches at each test")
-    passes = np.arange(256) >> np.array(sensors)[:, None] & 1
+    primitives = require_programs("Tartarus", trees).primitives
+    actions = [ACTIONS.index(one_of("terminal", name, ACTIONS)) for name in primitives.terminals]
+    sensors = primitives.opcodes("function", dict.fromkeys(TESTS, 2))
+    passes = np.arange(256) >> sensors[:, None] & 1
     choices = np.zeros((len(actions) + trees.most_instructions, 8), np.int64)
     choices[: len(actions)] = -(np.array(actions)[:, None] >> np.arange(8) // 4 & 1)
     tests = np.packbits(passes, axis=1, bitorder="little").view("<i8")
-    return TreeEvaluator(machine, len(actions), tests, choices, np.zeros(256, np.int32))
+    judge = TreeJudge(machine, len(actions), tests, choices, np.zeros(256, np.int32))
+    return ProgramEvaluator(judge)

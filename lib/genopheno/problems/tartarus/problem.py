@@ -1,7 +1,7 @@
 """Tartarus as a problem: a set of boards, a number of moves and a score."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from numbers import Number
 from typing import Any
@@ -16,7 +16,7 @@ from genopheno.problems.tartarus import rules
 from genopheno.problems.tartarus.board import Board
 from genopheno.problems.tartarus.boards import every_board, given_boards, random_boards
 from genopheno.problems.tartarus.machines import TESTS, new_machine_evaluator, new_tree_evaluator
-from genopheno.problems.tartarus.strings import new_string_evaluator, slice_boards
+from genopheno.problems.tartarus.strings import new_string_evaluator, points_by_board, slice_boards
 from genopheno.problems.tartarus.world import Controller, Sensors, play, views
 from genopheno.representations.actions import ACTIONS, ActionString, read_actions
 from genopheno.representations.base import Representation
@@ -115,11 +115,13 @@ class Tartarus(Objective):
         if isinstance(controller, str) and controller:
             strings = ActionString(len(controller))
             return float(self.evaluate(strings, read_actions(controller))[0])
-        return self._rule.mean(sum(self._points(self._distinct, controller)), len(self._distinct))
+        return self._rule.mean(
+            int(self._points(self._distinct, controller).sum()), len(self._distinct)
+        )
 
     def scores(self, controller: str | Controller) -> np.ndarray:
         """Return the score on each board."""
-        return self._rule.mean(np.fromiter(self._points(self.boards, controller), int), 1)
+        return self._rule.mean(self._points(self.boards, controller), 1)
 
     def run(self, controller: str | Controller, board: int = 0) -> list[Board]:
         """Return one of the boards as it starts, and after each move."""
@@ -131,17 +133,15 @@ class Tartarus(Objective):
 
     def controller(self, representation: Representation, genotype: ArrayLike) -> str | Controller:
         """Return a genotype as a controller for `score`, `scores` and `run`."""
-        evaluator, (genes,) = (
-            self.evaluator(representation),
-            representation.space.validate(genotype),
-        )
+        evaluator = self.evaluator(representation)
+        (genes,) = representation.space.validate(genotype)
         if isinstance(representation, ActionString):
             return representation.express(genes)
         if isinstance(representation, StateMachine):
             return _Machine(representation.express(genes), representation.inputs)
         phenotype = np.zeros(representation.phenotype_width, np.int32)
-        _tabulate(evaluator, representation.mapper(), genes, phenotype)
-        return _Machine([(action, 0) for action in evaluator.table.tolist()], 256)
+        _tabulate(evaluator.judge, representation.mapper(), genes, phenotype)
+        return _Machine([(action, 0) for action in evaluator.judge.table.tolist()], 256)
 
     def _player(self, controller: str | Controller) -> tuple[Controller, int]:
         if isinstance(controller, str):
@@ -154,14 +154,15 @@ class Tartarus(Objective):
             )
         return controller, self.moves
 
-    def _points(self, boards: Any, controller: str | Controller) -> Iterator[int]:
-        player = self._player(controller)
-        for grid, square, heading in zip(
-            boards.grids, boards.squares, boards.headings, strict=True
-        ):
-            marks = grid.tolist()
-            deque(play(self.size, marks, int(square), int(heading), *player), maxlen=0)
-            yield int(self._rule.points @ marks)
+    def _points(self, boards: Any, controller: str | Controller) -> np.ndarray:
+        player, points = self._player(controller), np.zeros(len(boards), np.int64)
+        if isinstance(controller, str):
+            return points_by_board(boards, self._rule, read_actions(controller))
+        for i, grid in enumerate(boards.grids):
+            marks, pose = grid.tolist(), (int(boards.squares[i]), int(boards.headings[i]))
+            deque(play(self.size, marks, *pose, *player), maxlen=0)
+            points[i] = self._rule.points @ marks
+        return points
 
 
 class _Machine:
@@ -180,6 +181,6 @@ class _Machine:
 
 
 @kernel
-def _tabulate(evaluator: Any, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> None:
+def _tabulate(judge: Any, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> None:
     mapper.express(genotype, phenotype)
-    evaluator.tabulate(mapper.program(phenotype))
+    judge.tabulate(mapper.program(phenotype))

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.compiled import count_ones, inline, part, pointer, routine
+from genopheno.compiled import count_ones, inline, kernel, part, pointer, routine
 from genopheno.lanes import load, splat, store
 from genopheno.problems.tartarus.boards import Boards
 from genopheno.problems.tartarus.rules import Scoring
 from genopheno.problems.tartarus.world import BLOCK, forward, ring, turn
 from genopheno.representations.actions import FORWARD
+from genopheno.runs import spans
 
 WORDS = 4
 SWEPT = 64 * WORDS
@@ -54,10 +55,7 @@ class StringEvaluator(NamedTuple):
     def fitness(
         self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, bound: float
     ) -> float:
-        actions, heading, steps = mapper.actions(phenotype), 0, 0
-        for i in range(mapper.length):
-            heading = pointer(self.courses)[steps] = turn(heading, actions[i])
-            steps += actions[i] == FORWARD
+        steps = _steer(self, mapper.actions(phenotype), mapper.length)
         points = _sweep_all(self, steps) if len(self.sliced) else _walk_all(self, steps)
         return self.scoring.mean(points, len(self.grids))
 
@@ -83,16 +81,48 @@ def new_string_evaluator(
     )
 
 
+def points_by_board(boards: Boards, scoring: Scoring, actions: np.ndarray) -> np.ndarray:
+    """Return the points that a string of actions earns on each board."""
+    unsliced, points = np.zeros((0,) * 4, np.int64), np.zeros(len(boards), np.int64)
+    for batch in spans(len(boards), 1000):
+        evaluator = new_string_evaluator(boards[batch], unsliced, scoring, len(actions))
+        _walk_each(evaluator, actions, points[batch])
+    return points
+
+
+@inline
+def _steer(self: StringEvaluator, actions: Any, length: int) -> int:
+    """Write the courses, and return how many there are."""
+    heading, steps = 0, 0
+    for i in range(length):
+        heading = pointer(self.courses)[steps] = turn(heading, actions[i])
+        steps += actions[i] == FORWARD
+    return steps
+
+
+@inline
+def _walk(self: StringEvaluator, board: int, steps: int) -> int:
+    grid, offsets = pointer(self.grid), pointer(self.ring)
+    for square in range(len(self.grid)):
+        grid[square] = pointer(self.grids[board])[square]
+    square, heading = self.squares[board], self.headings[board]
+    for step in range(steps):
+        square = forward(grid, square, offsets[2 * (heading + pointer(self.courses)[step])])
+    return self.scoring.tally(self.grid)
+
+
+@kernel
+def _walk_each(self: StringEvaluator, actions: np.ndarray, points: np.ndarray) -> None:
+    steps = _steer(self, pointer(actions), len(actions))
+    for board in range(len(points)):
+        points[board] = _walk(self, board, steps)
+
+
 @routine
 def _walk_all(self: StringEvaluator, steps: int) -> int:
-    grid, offsets, points = pointer(self.grid), pointer(self.ring), 0
+    points = 0
     for board in range(len(self.grids)):
-        for square in range(len(self.grid)):
-            grid[square] = pointer(self.grids[board])[square]
-        square, heading = self.squares[board], self.headings[board]
-        for step in range(steps):
-            square = forward(grid, square, offsets[2 * (heading + pointer(self.courses)[step])])
-        points += self.scoring.tally(self.grid)
+        points += _walk(self, board, steps)
     return points
 
 
