@@ -157,6 +157,8 @@ def test_a_python_game_of_more_outcomes_than_one_tray_holds():
         (lambda: run(gp.GreaterThan(), gp.CGP(3, ["x"], ["+"])), "'x' must be a number"),
         (lambda: run(gp.GreaterThan(), snapshots=[101]), "snapshots"),
         (lambda: run(gp.GreaterThan(), generations=10**9), "GB"),
+        (lambda: run(gp.GreaterThan(), runs=10**9), "fewer runs"),
+        (lambda: gp.Game(max).outcomes(range(10**5), range(10**5)), "play fewer"),
         (lambda: run(gp.CompareOnOne(), archive=gp.IPCA(capacity=2)), "larger capacity"),
         (lambda: run(gp.GreaterThan()).ciao(), "snapshots"),
         (lambda: gp.GreaterThan().outcomes([(1, 2)], [1]), "alike"),

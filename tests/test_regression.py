@@ -57,6 +57,7 @@ def test_a_fit_that_fails_on_unseen_points_is_not_a_solution():
         ("sine(x)", "did you mean 'sin'"),
         ("log(x)", r"point 0 .* is not finite"),
         ("9**9**9", "not finite"),
+        pytest.param("x+" * 1500 + "x", "too many terms", id="long"),
     ],
 )
 def test_a_formula_is_only_ever_arithmetic(formula, message):

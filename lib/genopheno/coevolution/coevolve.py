@@ -106,11 +106,11 @@ def coevolve(
     if one_of("opponents", opponents, ["all", "parents"]) == "parents":
         rivals = whole("with opponents='parents', the number of survivors", scheme.kept, 1)
     runs, length = whole("runs", runs, 1), whole("generations", generations, 0) + 1
+    fits("the histories", 64 * length, "use fewer generations")  # before snapshots are listed
     kept = [whole("each of snapshots", g, 0, generations) for g in snapshots]
     if kept != sorted(set(kept)):
         raise ValueError("snapshots must be in increasing order, with none repeated")
     root, each = derive_seed(seed, "coevolve"), 64 * length + 8 * width * (len(kept) + members)
-    fits("one run's records", each, "use fewer generations, snapshots or members")
 
     def new_records(count: int) -> Records:
         return Records(

@@ -39,8 +39,11 @@ class Formula:
 
     def __call__(self, values: Mapping[str, np.ndarray]) -> np.ndarray:
         """Return the formula's value at the variables' values."""
-        with np.errstate(all="ignore"):
-            return self._value(self._tree, {**_CONSTANTS, **values})
+        try:
+            with np.errstate(all="ignore"):
+                return self._value(self._tree, {**_CONSTANTS, **values})
+        except RecursionError:
+            raise ValueError("the formula has too many terms: give the arrays x and y") from None
 
     def _value(self, node: ast.expr, values: Mapping[str, Any]) -> Any:
         match node:

@@ -1,5 +1,6 @@
 """Route finding on a torus, where an agent eats whatever is on each square that it enters."""
 
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -87,6 +88,7 @@ class Foraging(Objective):
         return ProgramEvaluator(forager)
 
 
+@lru_cache(maxsize=8)
 def _successors(rows: int, columns: int) -> np.ndarray:
     """Return the state that follows each state and action, at 4 * state + action."""
     shape = rows, columns, 4
