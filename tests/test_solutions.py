@@ -42,11 +42,16 @@ def test_a_two_by_two_game_has_the_textbook_mixture(scale):
 
 def test_neither_side_gains_by_leaving_the_equilibrium():
     rng = np.random.default_rng(1)
-    for _ in range(20):
-        u = rng.integers(0, 4, rng.integers(1, 9, 2))
+    for shape in [*rng.integers(1, 9, (20, 2)), (301, 310)]:
+        u = rng.integers(0, 4, shape)
         candidates, tests, value = gp.nash_equilibrium(u)
         assert [candidates.sum(), tests.sum()] == pytest.approx([1, 1])
         assert [(candidates @ u).min(), (u @ tests).max()] == pytest.approx([value, value])
+
+
+def test_a_game_too_large_to_solve_is_refused():
+    with pytest.raises(ValueError, match="at most 2,000 players"):
+        gp.solution_concepts(np.zeros((2001, 2001)))
 
 
 def test_a_missing_outcome_is_named():

@@ -7,6 +7,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.optimize import linprog
 
+MOST_PLAYERS = 2000
+"""On the smaller side. A linear program takes about its cube, and cannot be interrupted."""
+
 
 class Equilibrium(NamedTuple):
     """How often each candidate and each test is played, and the candidates' expected outcome."""
@@ -54,6 +57,7 @@ def nash_equilibrium(outcomes: ArrayLike) -> Equilibrium:
         A_eq=[[1] * rows + [0]],
         b_eq=[1],
         bounds=[(0, None)] * rows + [(None, None)],
+        method="highs-ipm" if min(u.shape) > 300 else "highs",  # whichever is quicker
     )
     candidates, tests = np.abs(found.x[:-1]), np.abs(found.ineqlin.marginals)
     return Equilibrium(candidates, tests, float(low + span * found.x[-1]))
@@ -76,6 +80,11 @@ def _checked(outcomes: ArrayLike) -> np.ndarray:
     u = np.asarray(outcomes, float)
     if u.ndim != 2 or not u.size:
         raise ValueError(f"outcomes needs a row a candidate and a column a test, not {u.shape}")
+    if min(u.shape) > MOST_PLAYERS:
+        raise ValueError(
+            f"outcomes is {u.shape}, but one side must have at most {MOST_PLAYERS:,} players: "
+            "take a sample of the candidates or of the tests"
+        )
     if not np.isfinite(u).all():
         i, j = np.argwhere(~np.isfinite(u))[0]
         raise ValueError(f"the outcome of candidate {i} on test {j} is {u[i, j]}: give a number")
