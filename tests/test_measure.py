@@ -52,3 +52,8 @@ def test_phenotype_distances_by_hand(metric, phenotypes, expected):
     distance = find_distance(metric, phenotypes[0])
     assert distance.condensed(phenotypes).tolist() == expected
     assert distance.pair(*phenotypes[:2]) == expected[0]
+
+
+def test_a_tree_too_deep_to_compare_is_refused_before_it_is_grown():
+    with pytest.raises(ValueError, match="depth must be from 0 to 15, not 18"):
+        gp.measure_locality(thesis_cgp(), depth=18)

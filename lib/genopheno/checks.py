@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterable
 from difflib import get_close_matches
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any
+
+import psutil
 
 MOST_BYTES = 4 * 2**30
 
@@ -46,6 +49,23 @@ def fits(what: str, size: int, cure: str) -> None:
     if size > MOST_BYTES:
         raise ValueError(
             f"{what} need {size / 2**30:,.1f} GB, and the limit is {MOST_BYTES // 2**30}: {cure}"
+        )
+
+
+def require_memory(needed: float, what: str, cure: str) -> None:
+    """Raise unless so many more bytes are free: in the machine, its container and this process."""
+    if needed < 2**26:
+        return
+    process, container = psutil.Process(), Path("/sys/fs/cgroup/memory.max")
+    used, free = process.memory_info(), psutil.virtual_memory().available
+    if container.exists() and (allowed := container.read_text().strip()) != "max":
+        free = min(free, int(allowed) - used.rss)
+    if hasattr(psutil, "RLIMIT_AS"):
+        allowed = process.rlimit(psutil.RLIMIT_AS)[0]
+        free = free if allowed == psutil.RLIM_INFINITY else min(free, allowed - used.vms)
+    if needed > free:
+        raise MemoryError(
+            f"{what} needs {needed / 1e9:,.2f} GB, and {free / 1e9:,.2f} GB is free: {cure}"
         )
 
 

@@ -132,17 +132,23 @@ def widen(_typing: Any, lanes: Any) -> Any:
 
 
 def _entries(context: Any, builder: Any, kind: Any, array: Any, first: Any, count: int) -> Any:
-    """Return `count` entries of an integer array from `flat[first]` on, as indices."""
-    data = builder.gep(context.make_array(kind)(context, builder, array).data, [first])
-    entries = (builder.load(builder.gep(data, [first.type(step)])) for step in range(count))
-    return [context.cast(builder, entry, kind.dtype, types.intp) for entry in entries]
+    """Return `count` entries of a uint16 array from `flat[first]` on, read four at a time."""
+    data, word = context.make_array(kind)(context, builder, array).data, ir.IntType(64)
+    words = builder.bitcast(builder.gep(data, [first]), word.as_pointer())
+    fours = (builder.load(builder.gep(words, [word(k)]), align=2) for k in range(count // 4))
+    return [
+        builder.and_(builder.lshr(four, word(shift)), word(0xFFFF))
+        for four in fours
+        for shift in (0, 16, 32, 48)
+    ]
 
 
 @_primitive
 def gather(_typing: Any, matrix: Any, table: Any, row: Any, column: Any, width: Any) -> Any:
-    """Return `matrix[table[row], table[column]]`, for a table of a constant `width`."""
+    """Return `matrix[table[row], table[column]]`, for a uint16 table of `width` 4, 8, ..."""
     if not isinstance(width, types.IntegerLiteral) or not matrix.layout == table.layout == "C":
         return None
+    assert table.dtype == types.uint16 and width.literal_value % 4 == 0
     lanes = Lanes(matrix.dtype, width.literal_value)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:

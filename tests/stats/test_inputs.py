@@ -2,13 +2,17 @@
 
 import _thread
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from scipy.spatial.distance import pdist, squareform
+from scipy.stats import rankdata
 
 import genopheno as gp
+from genopheno.stats import correlation
 
 POINTS = np.random.default_rng(1).normal(size=(12, 3))
 X, Y = squareform(pdist(POINTS[:, :2])), squareform(pdist(POINTS[:, 1:]))
@@ -114,8 +118,45 @@ def test_the_result_is_the_same_for_any_workers():
 
 def test_a_matrix_too_large_for_memory_is_refused_at_once():
     huge = np.broadcast_to(1.0, (10**6, 10**6))
-    with pytest.raises(MemoryError, match=r"1,000,000 items needs .* sample"):
+    with pytest.raises(MemoryError, match=r"1,000,000 items .* 65,536 .* sample"):
         gp.mantel(huge, huge)
+
+
+def test_what_needs_more_memory_than_is_free_is_refused(monkeypatch, tmp_path):
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**8))
+    large, genes = np.broadcast_to(1.0, (5000, 5000)), gp.Encoding([4] * 9, sum)
+    with (tmp_path / "large.csv").open("w") as file:
+        file.truncate(10**8)
+    for call in [
+        lambda: gp.mantel(large, large),
+        lambda: gp.read_distances(tmp_path / "large.csv"),
+        lambda: gp.locality_of(list(map(str, range(5000))), range(5000)),
+        lambda: gp.fitness_graph(genes, gp.Problem(float)),
+    ]:
+        with pytest.raises(MemoryError, match=r"needs .* 0.10 GB is free: .*sample"):
+            call()
+
+
+@pytest.mark.skipif(not hasattr(psutil, "RLIMIT_AS"), reason="this system has no such cap")
+def test_a_cap_on_the_process_counts_as_a_lack_of_memory():
+    process, large = psutil.Process(), np.broadcast_to(1.0, (9000, 9000))
+    usual = process.rlimit(psutil.RLIMIT_AS)
+    process.rlimit(psutil.RLIMIT_AS, (process.memory_info().vms + 10**9, usual[1]))
+    try:
+        with pytest.raises(MemoryError, match=r"9,000 items needs 1.94 GB"):
+            gp.mantel(large, large)
+    finally:
+        process.rlimit(psutil.RLIMIT_AS, usual)
+
+
+@pytest.mark.parametrize("kinds", [2, 30, 10**9])
+def test_sorting_in_bands_changes_no_rank_and_no_result(monkeypatch, kinds):
+    x, y = np.random.default_rng(1).integers(kinds, size=(2, 1225)).astype(float)
+    whole = gp.mantel_by_class(y + x, y, 2, method="spearman", seed=1)
+    monkeypatch.setattr(correlation, "BAND", 100)
+    assert len(list(correlation.bands(x))) == 12
+    assert np.array_equal(correlation.rank(x.copy()), rankdata(x))
+    assert gp.mantel_by_class(y + x, y, 2, method="spearman", seed=1).equals(whole)
 
 
 def test_ctrl_c_stops_a_long_test():

@@ -85,12 +85,7 @@ def aggregative_locality(
     valid = (survey.kinds[survey.parents] != INVALID) & (survey.reached != INVALID)
     ends = survey.kinds[survey.parents[valid]], survey.reached[valid]
     d = apart[ends] if exact else _pair_distances(survey, distance, *ends)
-    if not (np.isfinite(d).all() and np.isfinite(apart).all()):
-        raise ValueError(
-            f"the {distance.name} distance of some phenotypes is NaN or infinite: "
-            "make those phenotypes None, which means invalid"
-        )
-    least = min(values.min(initial=math.inf, where=values > 0) for values in (apart, d))
+    least = min(distance.finite(some).min(initial=math.inf, where=some > 0) for some in (apart, d))
     unit = smallest or (least if least < math.inf else math.nan)
 
     rows = survey.genotypes[:paired]
@@ -130,13 +125,9 @@ def aggregative_locality(
 def _pair_distances(
     survey: Survey, distance: Distance, firsts: np.ndarray, seconds: np.ndarray
 ) -> np.ndarray:
-    """Return the distance of each pair of kinds, as the mean of both orders: NCD is asymmetric."""
-
-    def between(a: int, b: int) -> float:
-        one, other = survey.phenotypes[a], survey.phenotypes[b]
-        return 0.0 if a == b else (distance.pair(one, other) + distance.pair(other, one)) / 2
-
-    return np.fromiter(map(between, firsts.tolist(), seconds.tolist()), float)
+    """Return the distance of each pair of kinds."""
+    known, ends = survey.phenotypes, zip(firsts.tolist(), seconds.tolist(), strict=True)
+    return np.array([0.0 if a == b else distance.both_ways(known[a], known[b]) for a, b in ends])
 
 
 def _mean_over_pairs(distances: np.ndarray, chosen: np.ndarray) -> Estimate:

@@ -8,11 +8,12 @@ import igraph
 import numpy as np
 from numpy.typing import ArrayLike
 
+from genopheno.checks import instance
 from genopheno.locality.pruning import prune_sample, prune_space
 from genopheno.locality.sampling import distinct
 from genopheno.metrics.distances import Metric, find_distance
 from genopheno.problems.base import Objective
-from genopheno.representations.base import Representation
+from genopheno.representations.base import Representation, require_representation
 from genopheno.representations.genes import GeneSpace, refuse_if_too_many
 
 
@@ -32,10 +33,8 @@ def fitness_graph(
     Locality is Eq. 4.2, the mean distance to the valid neighbours, so less is more local. That
     distance is the difference in fitness, unless `distance` gives one between phenotypes.
     """
-    if not isinstance(representation, Representation):
-        raise TypeError(f"representation must be one such as CGP(...), not {representation!r}")
-    if not isinstance(problem, Objective):
-        raise TypeError(f"problem must be one such as Problem(fitness=...), not {problem!r}")
+    require_representation(representation)
+    instance("problem", problem, Objective, "Problem(fitness=...)")
     measure = None if distance is None else find_distance(distance)
     space = representation.space
     if genotypes is not None:
@@ -65,13 +64,12 @@ def fitness_graph(
         gaps = np.abs(fitness[pairs[:, 0]] - fitness[pairs[:, 1]])
     else:
         ends = ((phenotypes[a], phenotypes[b]) for a, b in pairs)
-        both_ways = (
-            np.nan if a is None or b is None else (measure.pair(a, b) + measure.pair(b, a)) / 2
-            for a, b in ends
+        gaps = np.fromiter(
+            (np.nan if a is None or b is None else measure.both_ways(a, b) for a, b in ends), float
         )
-        gaps = np.fromiter(both_ways, float, len(pairs))
 
-    graph = igraph.Graph(len(rows), pairs)
+    # Given the array itself, igraph would first make a list for every edge.
+    graph = igraph.Graph(len(rows), zip(pairs[:, 0].data, pairs[:, 1].data, strict=True))
     graph["maximise"] = bool(problem.maximise)
     graph["locality"] = f"{measure.name} distance" if measure else "fitness difference"
     graph.vs["genotype"] = [" ".join(map(str, row.tolist())) for row in rows]

@@ -71,12 +71,8 @@ def layout(
         steps = yifan_hu(xy, edges, theta)
     else:
         steps = forceatlas2(xy, edges, weights, theta, scaling, gravity)
-    amounts = slices()
-    while iterations:
-        amount = min(iterations, next(amounts))
-        for _ in range(amount):
-            xy = next(steps)
-        iterations -= amount
+    for _ in zip(range(iterations), slices(), strict=False):
+        xy = next(steps)
     return xy.T.copy()
 
 

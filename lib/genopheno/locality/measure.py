@@ -11,22 +11,23 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy.spatial.distance import pdist
 
-from genopheno.checks import whole
+from genopheno.checks import instance, whole
 from genopheno.evolution.mutation import SigMutate
 from genopheno.locality.aggregative import aggregative_locality
 from genopheno.locality.neighbours import identity
 from genopheno.locality.report import LocalityReport
 from genopheno.locality.sampling import chain_referral_sample, distinct
 from genopheno.metrics.distances import NAMED, Metric, find_distance
-from genopheno.metrics.variation import hamming_distances
+from genopheno.metrics.variation import hamming_distances, refuse_if_too_many_pairs
 from genopheno.problems.base import Objective
 from genopheno.representations.base import Representation, mutants, require_representation
 from genopheno.representations.encoding import Encoding
 from genopheno.representations.genes import GeneSpace
 from genopheno.runs import derive_seed, new_stream, parallel_map
-from genopheno.stats.mantel import mantel, mantel_by_class
+from genopheno.stats.mantel import Breaks, mantel, mantel_by_class
 
-Breaks = int | Sequence[float]
+MOST_DEPTH = 15  # 65,535 genotypes, which can be compared only if most are repeated or invalid
+_BYTES_A_PAIR = 72  # at the peak of measuring one sample
 
 
 class Pairs(NamedTuple):
@@ -41,7 +42,7 @@ def pair_distances(
     representation: Representation, genotypes: ArrayLike, phenotype_distance: Metric = None
 ) -> Pairs:
     """Return the two sets of distances that the Mantel statistic correlates."""
-    rows, phenotypes, _ = _usable(representation, genotypes)
+    rows, phenotypes, _ = _usable(representation, genotypes, bytes_a_pair=24)
     metric = phenotype_distance or representation.phenotype_distance
     return Pairs(representation.space.distances(rows), *_apart(phenotypes, metric))
 
@@ -76,8 +77,9 @@ def measure_locality(
     require_representation(representation)
     if sampler is not None and mutation is not None:
         raise ValueError("a sampler chooses its own mutation: give sampler or mutation, not both")
-    if not isinstance(problem, Objective | None):
-        raise TypeError(f"problem must be one such as Problem(fitness=...), not {problem!r}")
+    instance("problem", problem, Objective | None, "Problem(fitness=...)")
+    if sampler is None:
+        whole("depth", depth, 0, MOST_DEPTH)
     draw = sampler or partial(chain_referral_sample, depth=depth, mutation=mutation)
     space, root = representation.space, derive_seed(seed)
     seeds = [derive_seed(root, "sample", i) for i in range(whole("samples", samples, 1))]
@@ -154,6 +156,7 @@ def locality_of(
         known = {genotypes[i]: phenotypes[i] for i in members}
         valid = {genotype: p for genotype, p in known.items() if p is not None}
         rates = {"duplicate": 1 - len(known) / len(members), "invalid": 1 - len(valid) / len(known)}
+        refuse_if_too_many_pairs(len(valid), _BYTES_A_PAIR)
         samples.append((distance.condensed([*valid]) if valid else np.empty(0), valid, rates))
     if isinstance(breaks, int | np.integer):
         breaks = _equal_classes(np.concatenate([x for x, _, _ in samples]), breaks)
@@ -178,7 +181,8 @@ def _genes(genotype: Any) -> Any:
         return tuple(words) if len(words) > 1 or genotype[:1] in "[(" else genotype
     if np.ndim(genotype) != 1:
         raise TypeError(f"a genotype must be a sequence of genes, or text, not {genotype!r}")
-    return tuple(gene for gene in np.asarray(genotype).tolist() if not pd.isna(gene))
+    genes = np.asarray(genotype)
+    return tuple(genes[~pd.isna(genes)].tolist())
 
 
 class _Findings(NamedTuple):
@@ -188,7 +192,7 @@ class _Findings(NamedTuple):
 
 
 class _Test(NamedTuple):
-    breaks: Sequence[float]
+    breaks: Breaks
     method: str
     permutations: int
     alternative: str
@@ -208,12 +212,9 @@ class _Test(NamedTuple):
         # A random number for each genotype, or for each phenotype, stands in for its hash.
         hashes = np.random.default_rng(seed).random((len(phenotypes), 1))
         kinds = pd.factorize(pd.Series(map(identity, phenotypes), dtype=object))[0]
-        controls = {
-            "identity": genes,
-            "phenotype_hash": pdist(hashes[kinds]),
-            "genotype_hash": pdist(hashes),
-        }
-        row |= {control: _correlation(x, apart, self.method) for control, apart in controls.items()}
+        row["identity"] = _correlation(x, genes, self.method)
+        row["phenotype_hash"] = _correlation(x, pdist(hashes[kinds]), self.method)
+        row["genotype_hash"] = _correlation(x, pdist(hashes), self.method)
         return _Findings(row, mantel_by_class(x, y, self.breaks, **options), name)
 
     def report(
@@ -240,13 +241,14 @@ class _Test(NamedTuple):
 
 
 def _usable(
-    representation: Representation, genotypes: ArrayLike
+    representation: Representation, genotypes: ArrayLike, bytes_a_pair: int = _BYTES_A_PAIR
 ) -> tuple[np.ndarray, list[Any], dict[str, float]]:
     """Return the distinct valid genotypes, their phenotypes, and the shares that were left out."""
     drawn = representation.space.validate(genotypes)
     rows = drawn[distinct(drawn)]
     phenotypes = representation.express_all(rows)
     valid = [i for i, phenotype in enumerate(phenotypes) if phenotype is not None]
+    refuse_if_too_many_pairs(len(valid), bytes_a_pair)
     rates = {"duplicate": 1 - len(rows) / len(drawn), "invalid": 1 - len(valid) / len(rows)}
     return rows[valid], [phenotypes[i] for i in valid], rates
 
@@ -255,13 +257,7 @@ def _apart(phenotypes: list[Any], metric: Metric) -> tuple[np.ndarray, str]:
     if len(phenotypes) < 2:
         return np.empty(0), ""
     distance = find_distance(metric, phenotypes[0])
-    distances = distance.condensed(phenotypes)
-    if not np.isfinite(distances).all():
-        raise ValueError(
-            f"the {distance.name} distance of some phenotypes is NaN or infinite: "
-            "make those phenotypes None, which means invalid"
-        )
-    return distances, distance.name
+    return distance.finite(distance.condensed(phenotypes)), distance.name
 
 
 def _neutral_rate(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from genopheno.checks import instance, require_memory
 from genopheno.problems.base import Objective
 from genopheno.representations.base import Representation, Space, mutants
 from genopheno.representations.genes import GeneSpace, refuse_if_too_many
@@ -91,6 +92,8 @@ def survey_sample(
     neighbours = degree(space)
     each = each if neighbours is None else min(each, neighbours)
     refuse_if_too_many(len(genotypes) * (1 + each), space.width, "the sample, with its neighbours,")
+    needed = 16 * genotypes.size * (1 + each)
+    require_memory(needed, "the sample, with its neighbours,", "take a smaller one")
     parents = np.arange(len(genotypes)).repeat(each)
     children = genotypes[parents]
     if neighbours is None:
@@ -120,11 +123,10 @@ def _classify(
     """Return the distinct phenotypes, which a problem turns into fitnesses, and each one's kind."""
     if problem is None:
         found = representation.express_all(genotypes)
-    elif isinstance(problem, Objective):
+    else:
+        instance("problem", problem, Objective, "Problem(fitness=...)")
         fitness = problem.evaluate(representation, genotypes) + 0.0  # so that -0 is 0
         found = np.where(np.isfinite(fitness), fitness.astype(object), np.array(None)).tolist()
-    else:
-        raise TypeError(f"problem must be one such as Problem(fitness=...), not {problem!r}")
     places: dict[Any, int] = {}
     phenotypes: list[Any] = []
     kinds = np.full(len(found), INVALID)

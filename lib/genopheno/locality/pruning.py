@@ -14,14 +14,17 @@ from scipy import sparse
 from scipy.cluster.hierarchy import linkage
 from scipy.sparse.csgraph import minimum_spanning_tree
 
+from genopheno.checks import require_memory
 from genopheno.metrics.variation import refuse_if_too_many_pairs, variation_steps
 from genopheno.representations.base import Space
 from genopheno.representations.genes import GeneSpace
+from genopheno.stats.matrices import count_items, items_at
 
 MOST_EDGES = 40_000_000
 BLOCK = 1500
 """A sample is measured two blocks of so many genotypes at a time."""
 
+_BYTES_AN_EDGE, _BYTES_A_VERTEX = 100, 300  # at the peak of building a fitness graph
 _TIE = 1e-11  # distances this close are equal but for rounding
 
 
@@ -38,7 +41,7 @@ def prune_space(space: GeneSpace) -> Edges:
     Its usual distance depends only on which genes differ, so the edges can be written down.
     """
     if type(space).distances is not GeneSpace.distances:  # a distance of the user's own
-        refuse_if_too_many_pairs(space.size)
+        refuse_if_too_many_pairs(space.size, bytes_a_pair=0)
         return prune_sample(space, space.enumerate())
     genes = np.flatnonzero(space.sizes > 1)
     if space.mutation == "point":
@@ -49,7 +52,9 @@ def prune_space(space: GeneSpace) -> Edges:
     for changed in _nearest_changes(genes, space.sizes, steps):
         changes.append(changed)
         count += space.size * math.prod((space.sizes[changed] - 1).tolist()) // 2
-        _refuse_if_too_dense(count, space.size)
+        if count > MOST_EDGES:
+            break
+    _refuse_if_too_dense(count, space.size)
     vertices = np.arange(space.size, dtype=np.int32)[:, None]
     edges, done = Edges(np.empty((count, 2), np.int32), np.empty(count)), 0
     for changed in changes:
@@ -95,7 +100,7 @@ def _nearest_changes(
 def prune_sample(space: Space, genotypes: np.ndarray) -> Edges:
     """Prune distinct genotypes of any space, in time quadratic in their number."""
     count = len(genotypes)
-    refuse_if_too_many_pairs(count)
+    refuse_if_too_many_pairs(count, bytes_a_pair=0)
     blocks = np.array_split(np.arange(count), max(2, math.ceil(count / BLOCK)))
     unions = [np.concatenate(pair) for pair in combinations(blocks, 2)]
     if len(unions) == 1:
@@ -132,17 +137,16 @@ def simple_prune(distances: np.ndarray) -> Edges:
 
 
 def _within(distances: np.ndarray, threshold: float) -> Edges:
-    count = math.isqrt(2 * len(distances)) + 1
-    starts = np.cumsum([0, *range(count - 1, 0, -1)])
     kept = np.flatnonzero(distances <= threshold * (1 + _TIE))
-    lower = np.searchsorted(starts, kept, "right") - 1
-    return Edges(np.column_stack([lower, kept - starts[lower] + lower + 1]), distances[kept])
+    return Edges(np.column_stack(items_at(kept, count_items(len(distances)))), distances[kept])
 
 
 def _refuse_if_too_dense(edges: int, vertices: int) -> None:
+    graph = f"the graph of these {vertices:,} genotypes"
+    cure = (
+        "lower the mutation rate, or give a smaller sample as genotypes, such as one from "
+        "chain_referral_sample"
+    )
     if edges > MOST_EDGES:
-        raise ValueError(
-            f"the graph of these {vertices:,} genotypes has more than {MOST_EDGES:,} edges, which "
-            "is the limit: lower the mutation rate, or give a smaller sample as genotypes, such as "
-            "one from chain_referral_sample"
-        )
+        raise ValueError(f"{graph} has more than {MOST_EDGES:,} edges, which is the limit: {cure}")
+    require_memory(_BYTES_AN_EDGE * edges + _BYTES_A_VERTEX * vertices, graph, cure)

@@ -13,7 +13,7 @@ from genopheno.evolution.mutation import Individual, SigMutate, new_mutator
 from genopheno.problems.base import Objective
 from genopheno.representations.base import Representation, random_genotypes
 from genopheno.representations.genes import GeneSpace, refuse_if_too_many
-from genopheno.runs import Stream, new_stream, slices, uniform
+from genopheno.runs import Stream, new_stream, spans, uniform
 
 
 def uniform_sample(
@@ -66,17 +66,16 @@ def chain_referral_sample(
 
     Genotype i is an offspring of genotype (i - 1) // branching. Some may be equal.
     """
-    depth, branching = whole("depth", depth, 0, 10**6), whole("branching", branching, 1, 10**6)
+    branching = whole("branching", branching, 1, 10**6)
+    depth = whole("depth", depth, 0, 10**6 if branching == 1 else 1000)
     size = depth + 1 if branching == 1 else (branching ** (depth + 1) - 1) // (branching - 1)
     refuse_if_too_many(size, representation.space.width, "the tree")
     stream, mutator = new_stream(seed, "chain referral"), new_mutator(representation, mutation)
     genotypes = np.zeros((size, representation.space.width), np.int32)
     genotypes[0] = _start(representation, root, stream)
     phenotypes = np.zeros((2, representation.phenotype_width), np.int32)
-    done, amounts = 1, slices(512)
-    while done < size:
-        first, done = done, min(size, done + next(amounts))
-        _refer(mutator, genotypes, phenotypes, branching, first, done, stream)
+    for span in spans(size - 1, 512):
+        _refer(mutator, genotypes, phenotypes, branching, 1 + span.start, 1 + span.stop, stream)
     return genotypes
 
 
@@ -124,11 +123,9 @@ def metropolis_sample(
     evaluator, sample = problem.evaluator(representation), np.zeros((size, width), np.int32)
     scale = (1 if problem.maximise else -1) / temperature
     level = scale * problem.evaluate(representation, walk[0])[0]
-    done, amounts = 0, slices(512)
-    while done < steps:
-        first, done = done, min(steps, done + next(amounts))
-        span = first - burn_in, done - burn_in, thinning
-        level = _walk(mutator, evaluator, here, there, level, scale, span, sample, stream)
+    for span in spans(steps, 512):
+        counted = span.start - burn_in, span.stop - burn_in, thinning
+        level = _walk(mutator, evaluator, here, there, level, scale, counted, sample, stream)
     return sample
 
 

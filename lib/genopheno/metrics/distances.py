@@ -1,5 +1,6 @@
 """Distances between phenotypes, by name or as any function."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import combinations
 from numbers import Real
@@ -8,11 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Hamming, Levenshtein
-from scipy.spatial.distance import pdist, squareform
+from scipy.spatial.distance import cdist, squareform
 
 from genopheno.checks import one_of
 from genopheno.metrics.ncd import ncd, ncd_matrix
 from genopheno.metrics.variation import refuse_if_too_many_pairs
+from genopheno.runs import slices
 
 Metric = str | Callable[[Any, Any], float] | None
 """A distance's name, a function of two phenotypes, or None to go by the phenotypes' type."""
@@ -30,6 +32,19 @@ class Distance(NamedTuple):
         refuse_if_too_many_pairs(len(phenotypes))
         return self.all_pairs(phenotypes)
 
+    def both_ways(self, first: Any, second: Any) -> float:
+        """Return the mean of both orders, as `condensed` does for NCD, which is asymmetric."""
+        return (self.pair(first, second) + self.pair(second, first)) / 2
+
+    def finite(self, distances: np.ndarray) -> np.ndarray:
+        """Return some of these distances, which must be finite."""
+        if not np.isfinite(distances).all():
+            raise ValueError(
+                f"the {self.name} distance of some phenotypes is NaN or infinite: "
+                "make those phenotypes None, which means invalid"
+            )
+        return distances
+
 
 def _euclidean(first: Any, second: Any) -> float:
     if isinstance(first, Real):
@@ -40,7 +55,12 @@ def _euclidean(first: Any, second: Any) -> float:
 def _all_euclidean(phenotypes: Sequence[Any]) -> np.ndarray:
     if len({np.shape(phenotype) for phenotype in phenotypes}) > 1:
         raise ValueError("the phenotypes differ in length: use the phenotype distance 'edit'")
-    return pdist(np.asarray(phenotypes, float).reshape(len(phenotypes), -1))
+    points = np.asarray(phenotypes, float).reshape(len(phenotypes), -1)
+    distances, done = np.empty((1, math.comb(len(points), 2))), 0
+    for i, _ in zip(range(1, len(points)), slices(), strict=False):  # pdist cannot be interrupted
+        row = slice(done, done := done + len(points) - i)
+        distances[:, row] = cdist(points[i - 1 : i], points[i:])
+    return distances[0]
 
 
 def _on_sequences(name: str, distance: Callable[..., int]) -> Distance:

@@ -2,19 +2,25 @@
 
 import numpy as np
 
+from genopheno.checks import require_memory
 from genopheno.compiled import kernel, pointer
+from genopheno.lanes import load, splat, store, where, widen
+from genopheno.runs import slices
 
-MOST_ITEMS = 20_000
+MOST_COMPARED = 20_000
 """The most items whose distances are computed pair by pair: 1.6 GB of them."""
+_BLOCK = 32  # genotypes in vector lanes
 
 
-def refuse_if_too_many_pairs(items: int) -> None:
+def refuse_if_too_many_pairs(items: int, bytes_a_pair: int = 8) -> None:
     """Raise if the distances of all pairs of so many items would be too large to hold."""
-    if items > MOST_ITEMS:
+    pairs, cure = items * (items - 1) // 2, "take smaller samples with chain_referral_sample"
+    if items > MOST_COMPARED:
         raise ValueError(
-            f"{items:,} items have {items * (items - 1) // 2:,} distances, and the limit is "
-            f"{MOST_ITEMS:,} items: take several smaller samples with chain_referral_sample"
+            f"{items:,} items have {pairs:,} distances, and the limit is {MOST_COMPARED:,} items: "
+            + cure
         )
+    require_memory(pairs * bytes_a_pair, f"comparing {items:,} items", cure)
 
 
 def hamming_distances(genotypes: np.ndarray) -> np.ndarray:
@@ -47,47 +53,46 @@ def variation_distances(genotypes: np.ndarray, sizes: np.ndarray, rates: np.ndar
 
 def _summed_steps(genotypes: np.ndarray, steps: np.ndarray, start: float) -> np.ndarray:
     # Genes are counted in groups of equal step, since adding in gene order would split true ties.
-    refuse_if_too_many_pairs(len(genotypes))
-    order = np.argsort(steps, kind="stable")
+    items, blocks = len(genotypes), -(-len(genotypes) // _BLOCK)
+    refuse_if_too_many_pairs(items)
+    rows = np.zeros((blocks * _BLOCK, len(steps)), np.int32)
+    rows[:items] = genotypes[:, np.argsort(steps, kind="stable")]
     distinct, counts = np.unique(steps, return_counts=True)
-    columns = np.ascontiguousarray(genotypes.T[order], np.int32)
-    distances = np.empty(len(genotypes) * (len(genotypes) - 1) // 2)
-    scratch = np.empty((2, len(genotypes)), np.int32)
-    done = 0
-    for first in range(0, len(genotypes), 256):  # returning to Python lets Ctrl-C in
-        done += _fill(columns, distinct, counts, start, first, scratch, distances[done:])
+    distances, sums = np.empty(items * (items - 1) // 2), np.empty(_BLOCK)
+    for first, _ in zip(range(0, items, _BLOCK), slices(), strict=False):
+        block = rows[first : first + _BLOCK].T.copy()
+        _fill(rows[:items], block, first, distinct, counts, start, sums, distances)
     return distances
 
 
 @kernel
 def _fill(
-    columns: np.ndarray,
+    rows: np.ndarray,
+    block: np.ndarray,
+    first: int,
     steps: np.ndarray,
     counts: np.ndarray,
     start: float,
-    first: int,
-    scratch: np.ndarray,
+    sums: np.ndarray,
     distances: np.ndarray,
-) -> int:
-    """Fill the distances from 256 genotypes to all later ones, and return how many those are."""
-    items, done = columns.shape[1], 0
-    in_group, in_all = pointer(scratch[0]), pointer(scratch[1])
-    for i in range(first, min(first + 256, items)):
-        later, row, gene = items - i - 1, pointer(distances[done:]), 0
-        for j in range(later):
-            row[j], in_all[j], in_group[j] = start, 0, 0
+) -> None:
+    """Fill in the distances to a block of genotypes, which are columns, from all earlier ones.
+
+    A distance is `start` plus the step of each gene that differs, or 0 if none does.
+    """
+    items, none = len(rows), splat(np.float32(0), _BLOCK)
+    last = min(first + _BLOCK, items)
+    for i in range(last - 1):
+        genes, gene, summed, in_all = pointer(rows[i]), 0, splat(start, _BLOCK), none
         for group in range(len(steps)):
-            for _ in range(counts[group]):
-                own, others = columns[gene, i], pointer(columns[gene, i + 1 :])
-                for j in range(later):
-                    in_group[j] += others[j] != own
+            in_group = none
+            for _ in range(pointer(counts)[group]):
+                differs = load(block, gene * _BLOCK, _BLOCK) != genes[gene]
+                in_group += where(differs, 1, none)
                 gene += 1
-            step = steps[group]
-            for j in range(later):
-                row[j] += in_group[j] * step
-                in_all[j] += in_group[j]
-                in_group[j] = 0
-        for j in range(later):
-            row[j] = row[j] if in_all[j] else 0.0
-        done += later
-    return done
+            summed += widen(in_group) * pointer(steps)[group]
+            in_all += in_group
+        store(sums, 0, where(in_all > 0, summed, 0.0))
+        before = i * (2 * items - i - 3) // 2 - 1
+        for j in range(max(first, i + 1), last):
+            pointer(distances)[before + j] = pointer(sums)[j - first]

@@ -3,9 +3,11 @@
 import numpy as np
 
 from genopheno.compiled import inline, kernel
+from genopheno.lanes import prefetch
+from genopheno.runs import spans
 from genopheno.stats.classes import Classes
+from genopheno.stats.correlation import bands
 from genopheno.stats.matrices import pair
-from genopheno.stats.permutations import spans
 
 _TALLY = np.dtype(
     [(name, float) for name in ("rank", "value", "tied", "weight", "products", "squares")]
@@ -19,9 +21,11 @@ class ClassRankCorrelations:
         self.pairs = np.append(classes.pairs, 0)  # the pairs in no class make one more
         self.numbers = np.full(len(y), len(classes), np.uint16)
         rows, columns = _items_of_pairs(classes.items)
-        order = y.argsort()
-        self.rows, self.columns = rows[order], columns[order]
-        del order, rows, columns
+        self.rows, self.columns, done = np.empty_like(rows), np.empty_like(columns), 0
+        for band in bands(y):
+            order, span = band[y[band].argsort()], slice(done, done := done + len(band))
+            self.rows[span], self.columns[span] = rows[order], columns[order]
+        del band, order, rows, columns
         y.sort()
         self.y, self.weights = y, np.zeros(len(y))
         for number in range(len(classes)):
@@ -31,17 +35,9 @@ class ClassRankCorrelations:
     def screen(self, orders: np.ndarray) -> tuple[np.ndarray, float]:
         tallies = np.zeros((len(orders), len(self.pairs)), _TALLY)
         tallies["rank"] = -self.pairs / 2
-        for start, stop in spans(len(orders), 10 * len(self.y)):
-            inverses = orders[start:stop].argsort()
-            _tally(
-                self.y,
-                self.rows,
-                self.columns,
-                self.numbers,
-                self.weights,
-                inverses,
-                tallies[start:stop],
-            )
+        for span in spans(len(orders), 1 + 10**7 // len(self.y)):
+            dealt = self.y, self.rows, self.columns, self.numbers, self.weights
+            _tally(*dealt, orders[span].argsort(), tallies[span])
         squares = tallies["squares"]
         return (tallies["products"] / np.sqrt(np.where(squares, squares, np.inf)))[:, :-1], 0.0
 
@@ -69,6 +65,10 @@ def _tally(
     items = inverses.shape[1]
     for p in range(len(inverses)):
         for k in range(len(y)):
+            soon = min(k + 24, len(y) - 1)  # places are scattered, so memory is the bottleneck
+            ahead = pair(inverses[p, rows[soon]], inverses[p, columns[soon]], items)
+            prefetch(numbers, ahead)
+            prefetch(weights, ahead)
             place = np.uint64(pair(inverses[p, rows[k]], inverses[p, columns[k]], items))
             tally = tallies[p, numbers[place]]
             if tally["value"] != y[k]:

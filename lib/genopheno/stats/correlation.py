@@ -1,12 +1,16 @@
 """The pieces of a correlation coefficient, in place and in a fixed order of summation."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
 from genopheno.compiled import kernel
+from genopheno.runs import slices
 
 _CHUNK = 2**15
+BAND = 2**20
+"""About so many values are sorted at a time."""
 
 
 def dot(first: np.ndarray, second: np.ndarray) -> float:
@@ -33,17 +37,37 @@ def standardise(values: np.ndarray) -> np.ndarray:
     return values
 
 
+def bands(values: np.ndarray) -> Iterator[np.ndarray]:
+    """Yield the places of the least values, then of the next least, and so on, never parting ties.
+
+    A sort cannot be interrupted, and is slow once it outgrows the cache. One band's is brief.
+    """
+    count = min(255, len(values) // BAND)
+    numbers = np.zeros(len(values), np.uint8)
+    if count:
+        edges = np.sort(values[:: len(values) // (64 * count)])[64::64][: count - 1]
+        for start, _ in zip(range(0, len(values), BAND), slices(), strict=False):
+            some = slice(start, start + BAND)
+            numbers[some] = np.searchsorted(edges, values[some])
+    for number, _ in zip(range(count or 1), slices(), strict=False):
+        yield np.flatnonzero(numbers == number)
+
+
 def rank(values: np.ndarray) -> np.ndarray:
-    """Replace values by ranks, as `scipy.stats.rankdata` gives them, in a fifth of the memory."""
-    _share_ranks(values, values.argsort())
+    """Replace values by ranks, as `scipy.stats.rankdata` gives them, in little memory."""
+    below = 0
+    for band in bands(values):
+        some = values[band]
+        _share_ranks(some, some.argsort(), below)
+        values[band], below = some, below + len(band)
     return values
 
 
 @kernel
-def _share_ranks(values: np.ndarray, order: np.ndarray) -> None:
+def _share_ranks(values: np.ndarray, order: np.ndarray, below: int) -> None:
     first = 0
     for stop in range(1, len(order) + 1):
         if stop == len(order) or values[order[stop]] != values[order[first]]:
             for tied in range(first, stop):
-                values[order[tied]] = (first + stop + 1) / 2
+                values[order[tied]] = below + (first + stop + 1) / 2
             first = stop

@@ -7,6 +7,7 @@ is tried, and a file that fits two is refused.
 import csv
 import io
 import re
+from contextlib import suppress
 from itertools import product, takewhile
 from os import PathLike
 from pathlib import Path
@@ -16,7 +17,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
 
-from genopheno.checks import one_of
+from genopheno.checks import one_of, require_memory
 from genopheno.stats.matrices import count_items, upper_triangle
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "-"}
@@ -44,8 +45,11 @@ def read_distances(path: str | PathLike[str], *, decimal: str | None = None) -> 
     """
     if decimal is not None:
         one_of("decimal", decimal, [".", ","])
+    binary = Path(path).suffix.lower() == ".npy"
+    cure = "save a sample of the items" + ("" if binary else ", or the matrix as .npy")
+    require_memory(Path(path).stat().st_size * (2 if binary else 14), f"reading {path}", cure)
     try:
-        if Path(path).suffix.lower() == ".npy":
+        if binary:
             table = _unlabelled(np.load(path, allow_pickle=False))
         else:
             table = _read_text(Path(path).read_text(encoding="utf-8-sig"), decimal)
@@ -92,7 +96,7 @@ def _split(text: str, delimiter: str) -> list[_Row]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
     rows = []
     for cells in reader:
-        cells = [cell.strip() for cell in cells]
+        cells = list(map(str.strip, cells))
         while cells and not cells[-1]:
             cells.pop()
         if cells:
@@ -173,6 +177,10 @@ def _numbers(body: list[_Row], width: int, delimiter: str, decimal: str | None) 
     grouped = re.compile(rf"[1-9]\d{{0,2}}(\{other}\d{{3}})+(\{mark}\d*)?")
     values = np.full((len(body), width), np.nan)
     for place, (line, cells) in enumerate(body):
+        if other not in "".join(cells):
+            with suppress(ValueError):  # most rows are plain numbers, and can be read at once
+                values[place, : len(cells)] = list(map(float, cells))
+                continue
         for column, cell in enumerate(cells):
             try:
                 if other in cell and not grouped.fullmatch(cell):
@@ -188,7 +196,7 @@ def _decimal_mark(body: list[_Row], delimiter: str) -> str:
     """Return the mark that some number can only be using for its fraction."""
     doubtful = None
     for line, cells in body:
-        for cell in cells:
+        for cell in cells if re.search("[.,]", "".join(cells)) else []:
             mark = "," if cell.rfind(",") > cell.rfind(".") else "."
             if mark not in cell or not _is_number(cell):
                 continue

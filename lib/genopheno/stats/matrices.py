@@ -5,14 +5,13 @@ A *condensed* matrix is its upper triangle, row by row, as `scipy.spatial.distan
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import psutil
 from scipy.spatial.distance import squareform
 
+from genopheno.checks import require_memory
 from genopheno.compiled import inline
 
 MOST_ITEMS = 2**16  # the kernels number items in 16 bits
@@ -36,6 +35,13 @@ def row_starts(items: int) -> np.ndarray:
     """Return the place where each row of a condensed matrix begins; the last row is empty."""
     rows = np.arange(items)
     return rows * (2 * items - rows - 1) // 2
+
+
+def items_at(places: Any, items: int) -> tuple[Any, Any]:
+    """Return the lower and the higher item of each place in a condensed matrix."""
+    starts = row_starts(items)
+    lower = np.searchsorted(starts, places, "right") - 1
+    return lower, places - starts[lower] + lower + 1
 
 
 def condense(**matrices: Any) -> list[np.ndarray]:
@@ -96,18 +102,11 @@ def _size(name: str, array: np.ndarray) -> int:
 
 
 def _check_room(items: int, matrices: int) -> None:
-    needed = _BYTES_A_PAIR * matrices * math.comb(items, 2)
-    if needed < 2**26:
-        return
-    limit = Path("/sys/fs/cgroup/memory.max")  # a container's, such as Binder's
-    allowed = limit.read_text().strip() if limit.exists() else "max"
-    free = min(psutil.virtual_memory().available, math.inf if allowed == "max" else int(allowed))
-    if needed > free or items > MOST_ITEMS:
-        raise MemoryError(
-            f"a test of {items:,} items needs {needed / 1e9:,.1f} GB, but {free / 1e9:,.1f} GB is "
-            f"free and the limit is {MOST_ITEMS:,} items: test a uniform sample of the items "
-            "(measure_locality samples a representation)"
-        )
+    test = f"a test of {items:,} items"
+    cure = "test a uniform sample of the items (measure_locality samples a representation)"
+    if items > MOST_ITEMS:
+        raise MemoryError(f"{test} is past the limit of {MOST_ITEMS:,} items: {cure}")
+    require_memory(_BYTES_A_PAIR * matrices * math.comb(items, 2), test, cure)
 
 
 def _labels(name: str, matrix: Any) -> tuple[list[str], list[str]]:
@@ -166,9 +165,8 @@ def upper_triangle(name: str, array: np.ndarray, labels: Sequence[Any]) -> np.nd
     )
     finite = np.isfinite(values)
     if not finite.all():
-        place, starts = int(finite.argmin()), row_starts(len(labels))
-        row = int(np.searchsorted(starts, place, "right")) - 1
-        raise _not_finite(name, labels[row], labels[place - starts[row] + row + 1], values[place])
+        row, column = items_at(place := finite.argmin(), len(labels))
+        raise _not_finite(name, labels[row], labels[column], values[place])
     if array.ndim == 2 and (array.diagonal().any() or not _is_symmetric(array)):
         _check_rounding(name, array, labels, float(np.ptp(values)) or abs(values[0]))
     return values

@@ -5,22 +5,14 @@ are computed again in float64, so the count is the one that float64 alone would 
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from genopheno.checks import one_of, whole
 from genopheno.compiled import kernel
-from genopheno.runs import (
-    Stream,
-    below,
-    count_workers,
-    derive_seed,
-    parallel_map,
-    slices,
-    start_run,
-)
+from genopheno.runs import Stream, below, count_workers, derive_seed, parallel_map, spans, start_run
 
 ROUNDING = 2.0**-24  # the relative error of one float32 operation
 TIE = 1e-12  # correlations this close differ only by float64 rounding
@@ -98,24 +90,13 @@ class Plan(NamedTuple):
                 doubtful[rows] = ~(abs(extremity(rough[rows]) - bar) > error)
             for column in np.flatnonzero(doubtful.any(axis=0)).tolist():
                 rows = np.flatnonzero(doubtful[:, column])
-                for start, stop in spans(len(rows), 10 * items**2):
-                    some = rows[start:stop]
-                    rough[some, column] = statistics.exact(orders[some], column)
+                for span in spans(len(rows), 1 + 10**7 // items**2):
+                    rough[rows[span], column] = statistics.exact(orders[rows[span]], column)
             return (extremity(rough) >= bar).sum(axis=0)
 
         found = sum(parallel_map(hits, range(0, count, batch), workers))
         itself = 0 if exhaustive else 1
         return np.where(defined, (found + itself) / (count + itself), np.nan)
-
-
-def spans(count: int, cost: int) -> Iterator[tuple[int, int]]:
-    """Split `count` jobs of about `cost` steps each into ranges short enough to interrupt."""
-    start = 0
-    for amount in slices(1 + 10**8 // cost):
-        if start >= count:
-            return
-        yield start, min(count, start + amount)
-        start += amount
 
 
 @kernel

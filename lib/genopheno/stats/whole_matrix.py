@@ -12,8 +12,9 @@ import numpy as np
 
 from genopheno.compiled import kernel, pointer
 from genopheno.lanes import prefetch, total
+from genopheno.runs import spans
 from genopheno.stats.matrices import count_items, pair
-from genopheno.stats.permutations import ROUNDING, spans
+from genopheno.stats.permutations import ROUNDING
 from genopheno.stats.tiles import SIDE, trace
 
 COLLINEAR = 1e-10  # with less of its variance left unexplained, a matrix counts as a copy of z
@@ -101,8 +102,8 @@ def _products(x: _Digit, fixed: list[_Digit], orders: np.ndarray) -> np.ndarray:
     forward, backward = np.zeros((2, len(x.panels), len(orders), SIDE), np.uint16)
     _split(orders, forward, backward)
     sums, panels = np.zeros((len(orders), len(fixed))), tuple(y.panels for y in fixed)
-    for start, stop in spans(len(x.panels), orders.size * SIDE // 4):
-        _add_products(x.panels, panels, forward, backward, start, stop, sums)
+    for span in spans(len(x.panels), 1 + 10**7 // orders.size):
+        _add_products(x.panels, panels, forward, backward, span.start, span.stop, sums)
     return sums * [x.step * y.step / 2 for y in fixed]
 
 

@@ -5,10 +5,11 @@ from scipy.spatial.distance import squareform
 
 from genopheno.compiled import kernel, pointer
 from genopheno.lanes import gather, load, splat, store, widen
+from genopheno.runs import spans
 from genopheno.stats.classes import Classes
 from genopheno.stats.correlation import rescale, standardise
 from genopheno.stats.matrices import pair
-from genopheno.stats.permutations import ROUNDING, spans
+from genopheno.stats.permutations import ROUNDING
 
 _WIDTH = 8  # orderings at a time
 _RUN = 256  # terms added in float32 before the sum moves to float64
@@ -28,8 +29,7 @@ class _Moments:
         classes, groups = self.classes, -(-len(orders) // _WIDTH)
         lanes = np.resize(orders, (groups, _WIDTH, classes.items)).transpose(0, 2, 1).copy()
         sums = np.zeros((groups, len(classes), 3, _WIDTH))
-        for start, stop in spans(groups, _WIDTH * len(self.y)):
-            some = slice(start, stop)
+        for some in spans(groups, 1 + 10**7 // len(self.y)):
             _add_moments(
                 self.square,
                 classes.starts,
