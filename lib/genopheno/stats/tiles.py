@@ -4,6 +4,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from genopheno.lanes import Lanes
@@ -49,8 +50,8 @@ def _multiply_pairs(builder: Any, first: Any, second: Any) -> Any:
 
 
 @intrinsic
-def _trace(_typing: Any, x: Any, x_rows: Any, y: Any, y_rows: Any) -> Any:
-    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+def _trace(_typing: Any, x: Any, x_rows: Any, ys: Any, y_start: Any, y_rows: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         def read(panel: Any, rows: Any, row: int, column: int, count: int) -> Any:
             number = builder.zext(builder.load(builder.gep(rows, [_INDEX(row)])), _INDEX)
             line = builder.gep(panel, [builder.mul(number, _INDEX(SIDE))])
@@ -59,25 +60,34 @@ def _trace(_typing: Any, x: Any, x_rows: Any, y: Any, y_rows: Any) -> Any:
                 builder.bitcast(builder.gep(line, [_INDEX(column)]), vector), align=2
             )
 
-        blocks: list[Any] = []
+        panels = [
+            builder.gep(context.make_array(ys.dtype)(context, builder, y).data, [values[3]])
+            for y in cgutils.unpack_tuple(builder, values[2])
+        ]
+        sums: dict[Any, Any] = {}
         for i in range(0, SIDE, 16):
             for k in range(0, SIDE, 8):
                 halves = [read(values[0], values[1], i + row, k, 8) for row in range(16)]
                 rows = [_shuffle(builder, halves[r], halves[r + 8], range(16)) for r in range(8)]
-                terms = [
-                    _multiply_pairs(builder, column, read(values[2], values[3], k + place, i, 16))
-                    for place, column in enumerate(_transpose(builder, rows))
-                ]
-                while len(terms) > 1:
-                    terms = list(map(builder.fadd, terms[::2], terms[1::2]))
-                blocks.append(builder.fadd(blocks[-1], terms[0]) if blocks else terms[0])
-        return blocks[-1]
+                columns = _transpose(builder, rows)
+                for y in panels:
+                    terms = [
+                        _multiply_pairs(builder, column, read(y, values[4], k + place, i, 16))
+                        for place, column in enumerate(columns)
+                    ]
+                    while len(terms) > 1:
+                        terms = list(map(builder.fadd, terms[::2], terms[1::2]))
+                    sums[y] = builder.fadd(sums[y], terms[0]) if y in sums else terms[0]
+        return context.make_tuple(builder, signature.return_type, list(sums.values()))
 
-    return Lanes(types.float32, 8)(x, x_rows, y, y_rows), generate
+    return types.UniTuple(Lanes(types.float32, 8), len(ys))(
+        x, x_rows, ys, y_start, y_rows
+    ), generate
 
 
 trace: Any = _trace
-"""In a kernel, lanes that add up to the sum of x[x_rows[i], k] * y[y_rows[k], i] over a tile.
+"""In a kernel, for each y, lanes that add up to x[x_rows[i], k] * y[y_rows[k], i] over a tile.
 
-All four are pointers: x and y to int16 rows of SIDE, the others to SIDE uint16 row numbers.
+x points to int16 rows of SIDE, and each of the tuple `ys` has such rows from `flat[y_start]` on.
+`x_rows` and `y_rows` point to SIDE uint16 row numbers.
 """

@@ -161,9 +161,9 @@ def _add_products(
                     prefetch(x, ((k + 1) * items + row) * SIDE)
                     row += 1
                 x_rows, y_rows = pointer(forward[i, p]), pointer(backward[k, p])
+                tiles = trace(pointer(x[k]), x_rows, fixed, i * items * SIDE, y_rows)
                 for which in range(len(fixed)):
-                    tile = trace(pointer(x[k]), x_rows, pointer(fixed[which][i]), y_rows)
-                    pointer(sums)[p * len(fixed) + which] += total(tile)
+                    pointer(sums)[p * len(fixed) + which] += total(tiles[which])
 
 
 @kernel
