@@ -19,13 +19,14 @@ def plot_surface(
     grid = table.pivot(index=y, columns=x, values=z)
     xs, ys, heights = *np.meshgrid(grid.columns, grid.index), grid.to_numpy()
     low, high = heights.min(), heights.max()
-    levels = MaxNLocator(9).tick_values(low, high if high > low else low + 1)
+    levels = MaxNLocator(9).tick_values(low, high) if high > low else low + np.linspace(0, 1, 11)
     colours = {"cmap": "viridis", "vmin": levels[0], "vmax": levels[-1]}
 
     relief = figure.add_subplot(1, 2, 1, projection="3d")
     relief.plot_surface(xs, ys, heights, edgecolor="white", linewidth=0.25, **colours)
     relief.set(xlabel=x_label, ylabel=y_label, zlim=(levels[0], levels[-1]))
-    relief.set_zlabel(z_label, labelpad=10)
+    relief.zaxis.set_rotate_label(False)  # or it reads downwards
+    relief.set_zlabel(z_label, labelpad=10, rotation=90)
     relief.set_box_aspect((4, 4, 3), zoom=0.82)
     relief.view_init(**({"elev": 25, "azim": -130} | view))
     relief.locator_params(nbins=4)
@@ -41,8 +42,10 @@ def plot_surface(
             place = flat.transLimits.transform(label.get_position())
             label.set_visible(bool(np.abs(place - 0.5).max() < 0.45))  # the edges would clip it
     elif low == high:
-        flat.text(xs.mean(), ys.mean(), f"{low:g} everywhere", color="white", ha="center")
-    flat.plot(xs.ravel(), ys.ravel(), ".", color="0.15", markersize=1.5, clip_on=False)
+        between_dots = xs.mean(), ys[len(ys) // 2 - 1 :][:2].mean()
+        flat.text(*between_dots, f"{low:g} everywhere", color="white", ha="center", va="center")
+    dots = {"color": "0.15", "mec": "white", "mew": 0.3, "markersize": 2.2}  # seen on any colour
+    flat.plot(xs.ravel(), ys.ravel(), "o", clip_on=False, zorder=2, **dots)
     flat.set(xlabel=x_label, ylabel=y_label, title=title)
     typical, widest = ((table["high"] - table["low"]) / 2).quantile([0.5, 1])
     flat.set_title(f"95%: ±{_round(typical)}, at most ±{_round(widest)}", loc="right", size=8)

@@ -25,4 +25,5 @@ def plot_compositions(ax: Any, counts: ArrayLike, values: ArrayLike, **marks: An
     """Mark rows of (forward, left, right), coloured by value, with the highest on top."""
     order = np.argsort(values, kind="stable")
     points = np.asarray(counts, float)[order].T
-    return ax.scatter(*points, c=np.asarray(values)[order], **{"s": 14, "linewidths": 0} | marks)
+    marks = {"s": 14, "linewidths": 0, "clip_on": False, "zorder": 3} | marks
+    return ax.scatter(*points, c=np.asarray(values)[order], **marks)
