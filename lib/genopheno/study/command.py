@@ -163,5 +163,5 @@ def main() -> None:
     """Run the command, and report a fault that the user can mend in one line."""
     try:
         app()
-    except (StudyError, OSError, ValueError) as error:
+    except (StudyError, MemoryError, OSError, ValueError) as error:
         sys.exit(f"genopheno: {error}")
