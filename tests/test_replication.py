@@ -53,6 +53,12 @@ def test_the_pages_follow_new_results(copy):
     assert "| seaton-a-runtime | 0.5 | 2.0 | 1.5 |" in report
 
 
+def test_the_readme_has_the_best_champions_score():
+    champions = [json.loads(path.read_bytes()) for path in ROOT.glob("data/full/champions/*")]
+    best = max(champion["score"] for champion in champions)
+    assert f"scores {best:.2f} over every board" in (ROOT / "README.md").read_text("utf-8")
+
+
 def test_each_claim_is_in_one_chapter():
     rows = [row for chapter in OUTLINE["chapter"] for row in claims_of(chapter, LEDGER).index]
     assert sorted(rows) == list(LEDGER.index)
