@@ -1,111 +1,133 @@
 """Derive a grammar's text from codons: leftmost first, by the modulus rule.
 
-An *item* is what waits its turn: some text, and then a rule to expand. A *move* is an item with a
-production: it writes the item's text and the production's opening text, goes on to the production's
-first item, and pushes the later ones. Every step is one move, found by one look-up, with no branch.
+An *item* is what waits its turn: some text, a rule to expand, and a closing bracket or two. A
+*move* is an item with a production: it writes the item's text and the production's opening text,
+goes on to the production's first item, and pushes the later ones. Every step is one move, found by
+one look-up, with no branch.
 """
 
 import math
+import struct
+from array import array
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.compiled import choose, inline, part, pointer, routine
-from genopheno.lanes import load, store
+from genopheno.compiled import bytes_of, choose, inline, part, pointer, routine
+from genopheno.lanes import load, pack, splat, store
 from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.representations.infix import CLOSE
 
 MOST_STEPS = 4 * LONGEST_TEXT
 LONGEST_PRODUCTION = 1024
 _LONGEST_PERIOD = 256
-_MOST_WORDS = 1 << 24
+_MOST_WORDS = 1 << 26
 
 Pieces = Sequence[bytes | str]
 """A production: bytes are its text, and strs are its rules' names."""
 
-# A move is two words, of fields that start at these bits. The lowest are its first item and text.
-_HEIGHT, _PUSHES, _CONSUMES = 24, 48, 62
-_LENGTH, _LATER = 24, 40
-_FIELD = (1 << 24) - 1
-_DEEPER = 1 << 32  # on the stack, an item's depth is counted in these
+# A choice's fields start at these bits: its first item, its move, and what it adds to the stack.
+_MOVE, _RISE = 26, 52
+_FIELD = _MOST_WORDS - 1
+
+# A move's words. Its number is its production's, from 1, or else 0. Its text fills at least four
+# words from _TEXT, and its later items follow.
+_NUMBER, _LENGTH, _UNUSUAL, _PUSHES, _TEXT = range(5)
+_LONG, _LAST, _INVALID = 1, 2, 3
+
+_Item = tuple[bytes, str, bytes]
+_END = b"", "", b""  # the item at the bottom of the stack
+
+# Regions of the scratch array: the moves made, a stack of items, their room, codons' remainders.
+_TRACE, _STACK, _ROOMS, _CODONS = np.cumsum(
+    [0, MOST_STEPS + 2, *[4 * MOST_STEPS + LONGEST_PRODUCTION + 8] * 2]
+).tolist()
 
 
 class Tables(NamedTuple):
-    """A grammar as a table of moves.
+    """A grammar as a table of moves. It is one array, to spare the processor's registers.
 
-    An item is a place in `moves`. From there on, for each remainder of a codon, are the usual move
-    and the one at a limit. Just before it are how many different ones there are of each.
+    An item is a place in it. From there on, for each remainder of a codon, are eight words: the
+    usual choice in two, the choice at a limit in two, negated, and the usual choice's height, which
+    is 0 if it reads no codon. Just before the item are the two numbers of different choices.
     """
 
-    moves: np.ndarray
-    numbers: np.ndarray  # of each move's production, from 1; or 0 if it only ends one
-    later: np.ndarray  # the items that moves push
-    texts: np.ndarray
+    words: np.ndarray
     period: int  # the remainder by this decides every choice; or 0, and each rule must divide
+    start: int
+    end: int
 
 
 @part
 class Deriver(NamedTuple):
     tables: Tables
     length: int
-    codons: int  # how many may be read
+    wraps: int
     max_depth: int
-    completes: bool  # at a limit, rather than fail
-    remainders: np.ndarray
-    stack: np.ndarray
-    trace: np.ndarray  # the places of the moves made, and then -1
+    scratch: np.ndarray
 
     def derive(self, genotype: np.ndarray, text: np.ndarray) -> int:
         """Write the text and return its length, or -1 if the genotype is invalid."""
-        period, remainders = self.tables.period or 2**31, pointer(self.remainders)
+        period, remainders = self.tables.period or 2**31, pointer(self.scratch[_CODONS:])
         for place in range(self.length):
             codon = np.float64(pointer(genotype)[place])  # floats divide in vectors, integers not
             remainders[place] = codon - period * np.floor((codon + 0.5) * (1 / period))
+        remainders[self.length] = remainders[0]
         return _run(self, text)
+
+
+def new_deriver(tables: Tables, length: int, wraps: int, max_depth: int | None) -> Deriver:
+    """Return a deriver with scratch space of its own."""
+    scratch = np.empty(_CODONS + length + 1, np.int32)
+    return Deriver(tables, length, wraps, min(max_depth or 2**30, 2**30), scratch)
+
+
+def productions_used(deriver: Deriver) -> list[int]:
+    """Return the productions of the last derivation, numbered from 0 through the whole grammar."""
+    moves = deriver.scratch[_TRACE:_STACK]
+    numbers = deriver.tables.words[moves[: (moves < 0).argmax()] + _NUMBER]
+    return (numbers[numbers > 0] - 1).tolist()
 
 
 @routine
 def _run(deriver: Deriver, text: np.ndarray) -> int:
-    tables, stack, trace = deriver.tables, pointer(deriver.stack), pointer(deriver.trace)
-    moves, later = pointer(tables.moves), pointer(tables.later)
-    item, room, top, end, left, place = 2, deriver.max_depth, 0, 0, deriver.codons, 0
-    stack[0] = 0
-    for step in range(MOST_STEPS):
-        codon = other = np.int64(pointer(deriver.remainders)[place])
-        if not tables.period:
-            codon = np.int64(np.uint32(codon) % np.uint32(moves[item - 2]))
-            other = np.int64(np.uint32(other) % np.uint32(moves[item - 1]))
-        move, spare = item + 4 * codon, item + 4 * other + 2
-        control = moves[move]
-        consumes = control >> _CONSUMES
-        at_limit = (control >> _HEIGHT & _FIELD) > choose(consumes > max(left, 0), 0, room)
-        if at_limit > deriver.completes:
-            trace[step] = -1
-            return -1
-        control, move = choose(at_limit, moves[spare], control), choose(at_limit, spare, move)
-        trace[step], left = move, left - consumes
-        place = choose(place + consumes == deriver.length, 0, place + consumes)
-
-        where, pushes = moves[move + 1], control >> _PUSHES & 0xFFF
-        start, length, items = where & _FIELD, where >> _LENGTH & 0xFFFF, where >> _LATER
-        popped, deeper = stack[top], (room - 1) * _DEEPER
-        store(text, end, load(tables.texts, start, 16))
-        for k in range(3):
-            stack[top + 1 + k] = later[items + k] + deeper
-        if (length > 16) | (pushes > 3):
-            _finish_long_move(deriver, text, end, where, top, pushes, deeper)
-        item = control & _FIELD
-        end, top = end + length, top + pushes - (item == 0)
-        room, item = (
-            choose(item == 0, popped >> 32, room - 1),
-            choose(item == 0, popped & _FIELD, item),
-        )
-        if (end >= LONGEST_TEXT) | (np.uint64(top) > np.uint64(MOST_STEPS)):
-            if top >= 0 or end >= LONGEST_TEXT:
-                break
-            trace[step + 1] = -1
-            return end
-    raise ValueError(_TOO_LONG)
+    table, words, scratch = deriver.tables.words, pointer(deriver.tables.words), deriver.scratch
+    work, item, room = pointer(scratch), deriver.tables.start, deriver.max_depth
+    top, end, step, passes, codon = 0, 0, 0, 0, np.int64(work[_CODONS])
+    work[_STACK], work[_ROOMS] = deriver.tables.end, 0
+    while True:
+        place: Any = 0
+        allowed = -1 if passes <= deriver.wraps else 0  # with no codons, there is no room
+        while place < deriver.length:
+            usual = spare = item + 8 * codon
+            if not deriver.tables.period:
+                usual = item + 8 * np.int64(np.uint32(codon) % np.uint32(words[item - 2]))
+                spare = item + 8 * np.int64(np.uint32(codon) % np.uint32(words[item - 1]))
+            popped, its_room = np.int64(work[_STACK + top]), np.int64(work[_ROOMS + top])
+            height = np.int64(words[usual + 4])
+            # Negated, or LLVM would choose an address and only then start to load from it.
+            usual, spare = pack(load(table, usual, 2)), -pack(load(table, spare + 2, 2))
+            choice = choose(height > room & allowed, spare, usual)
+            codon = choose(height > 0, np.int64(work[_CODONS + place + 1]), codon)
+            place += height > 0
+            move, item = choice >> _MOVE & _FIELD, choice & _FIELD
+            work[_TRACE + step] = move
+            store(text, end, load(bytes_of(table), 4 * (move + _TEXT), 16))
+            store(scratch, _STACK + top + 1, load(table, move + _TEXT + 4, 4))
+            store(scratch, _ROOMS + top + 1, splat(np.int32(room - 1), 4))
+            if words[move + _UNUSUAL]:
+                if words[move + _UNUSUAL] != _LONG:
+                    work[_TRACE + step] = -1
+                    return end if words[move + _UNUSUAL] == _LAST else -1
+                if top > MOST_STEPS:
+                    raise ValueError(_TOO_LONG)
+                _finish_long_move(deriver, text, end, move, top, room - 1)
+            room, item = choose(item == 0, its_room, room - 1), choose(item == 0, popped, item)
+            end, top, step = end + words[move + _LENGTH], top + (choice >> _RISE), step + 1
+            if (end >= LONGEST_TEXT) | (step > MOST_STEPS):
+                raise ValueError(_TOO_LONG)
+        passes += 1
 
 
 _TOO_LONG = (
@@ -116,23 +138,30 @@ _TOO_LONG = (
 
 @inline
 def _finish_long_move(
-    deriver: Deriver, text: np.ndarray, end: int, where: int, top: int, pushes: int, deeper: int
+    deriver: Deriver, text: np.ndarray, end: int, move: int, top: int, room: int
 ) -> None:
-    done, length = 16, min(where >> _LENGTH & 0xFFFF, LONGEST_TEXT - end)
-    while (done < length) | (pushes > 3):  # one loop, which LLVM will not unroll at great length
+    moves, stack = deriver.tables.words, pointer(deriver.scratch)
+    length, pushes = pointer(moves)[move + _LENGTH] + 0, pointer(moves)[move + _PUSHES] + 0
+    later, done, length = move + _TEXT + _words(length), 16, min(length, LONGEST_TEXT - end)
+    while (done < length) | (pushes > 0):  # one loop, which LLVM will not unroll at great length
         if done < length:
-            store(text, end + done, load(deriver.tables.texts, (where & _FIELD) + done, 16))
+            store(text, end + done, load(bytes_of(moves), 4 * (move + _TEXT) + done, 16))
             done += 16
         else:
+            stack[_STACK + top + pushes] = pointer(moves)[later + pushes - 1]
+            stack[_ROOMS + top + pushes] = room
             pushes -= 1
-            item = pointer(deriver.tables.later)[(where >> _LATER) + pushes]
-            pointer(deriver.stack)[top + 1 + pushes] = item + deeper
 
 
-def _split(rule: str, pieces: Pieces) -> tuple[bytes, list[tuple[bytes, str]]]:
-    """Return a production's opening text and its items. Closing text has the rule ""."""
+@inline
+def _words(length: int) -> int:
+    return max(4, length + 3 >> 2)
+
+
+def _split(rule: str, pieces: Pieces, closing: bytes) -> tuple[bytes, list[_Item]]:
+    """Return the opening text and the items of a production that `closing` follows."""
     between, names = [b""], []
-    for piece in pieces:
+    for piece in [*pieces, closing]:
         if isinstance(piece, bytes):
             between[-1] += piece
         else:
@@ -140,8 +169,12 @@ def _split(rule: str, pieces: Pieces) -> tuple[bytes, list[tuple[bytes, str]]]:
             names.append(piece)
     if len(names) > LONGEST_PRODUCTION:
         raise ValueError(f"a choice of <{rule}> has over {LONGEST_PRODUCTION:,} rules in it")
-    items = zip([b"", *between[1:]], [*names, ""], strict=True)
-    return between[0], [item for item in items if any(item)]
+    items = [(text, name, b"") for text, name in zip([b"", *between[1:]], names, strict=False)]
+    if names and len(between[-1]) <= 2 and not between[-1].strip(b")" + CLOSE):
+        items[-1] = *items[-1][:2], between[-1]
+    elif names:
+        items.append((between[-1], "", b""))
+    return between[0], items
 
 
 def tabulate(
@@ -149,38 +182,52 @@ def tabulate(
     heights: Mapping[str, Sequence[int]],
     single_choice_consumes: bool,
     codon_size: int,
+    completes: bool,
 ) -> Tables:
-    """Return the tables of a grammar, given each production's pieces and least height."""
-    bodies = {rule: [_split(rule, pieces) for pieces in rules[rule]] for rule in rules}
-    bodies, heights = bodies | {"": [(b"", [])]}, {**heights, "": [0]}
+    """Return the tables of a grammar, given each production's pieces and least height.
+
+    At a limit, a derivation either `completes` by the shallowest choices, or is invalid.
+    """
+    start, rules, heights = next(iter(rules)), {**rules, "": [[]]}, {**heights, "": [0]}
     least = {rule: min(options) for rule, options in heights.items()}
     shallow = {r: [k for k, h in enumerate(heights[r]) if h == least[r]] for r in heights}
-    period = min(codon_size, math.lcm(*map(len, bodies.values()), *map(len, shallow.values())))
+    period = min(codon_size, math.lcm(*map(len, rules.values()), *map(len, shallow.values())))
     period = period if period <= _LONGEST_PERIOD else 0
-    firsts = dict(zip(bodies, np.cumsum([1, *map(len, bodies.values())]).tolist(), strict=False))
+    firsts = dict(zip(rules, np.cumsum([1, *map(len, rules.values())]).tolist(), strict=False))
 
-    places, size = {}, 2
-    waiting = [item for body in bodies.values() for _, items in body for item in items]
-    for item in dict.fromkeys([(b"", next(iter(rules))), *waiting]):
-        places[item], size = size, size + 2 + 4 * (period or len(bodies[item[1]]))
-    moves, numbers, texts, later = list[int](), list[int](), bytearray(), list[int]()
-    for text, rule in places:
-        consumes = bool(rule) and (len(bodies[rule]) > 1 or single_choice_consumes)
-        options = []
-        for (opening, items), height in zip(bodies[rule], heights[rule], strict=True):
-            first, *rest = [places[item] for item in items] or [0]
-            written = (text + opening)[:LONGEST_TEXT]
-            control = first | height << _HEIGHT | len(rest) << _PUSHES | consumes << _CONSUMES
-            options.append([control, len(texts) | len(written) << _LENGTH | len(later) << _LATER])
-            texts += written
-            later += reversed(rest)
-        if max(size, len(texts), 2 * len(later)) >= _MOST_WORDS:
+    words, places, waiting = array("i"), dict[_Item, int](), list[_Item]()
+
+    def place(item: _Item) -> int:
+        if item not in places:
+            places[item] = len(words) + 2
+            words.frombytes(bytes(4 * (2 + 8 * (period or len(rules[item[1]])))))
+            waiting.append(item)
+        return places[item]
+
+    def add_move(number: int, text: bytes, items: list[_Item], unusual: int = 0) -> int:
+        first, *later = [*map(place, items)] or [0]
+        if len(words) >= _MOST_WORDS:
             raise ValueError("the grammar is too large: use fewer or shorter choices")
-        moves += [len(options), len(shallow[rule])]
-        numbers.append(0)
+        choice = first | len(words) << _MOVE | len(items) - 1 << _RISE
+        words.extend([number, len(text), unusual or len(text) > 16 or len(later) > 3, len(later)])
+        words.frombytes(text.ljust(4 * _words(len(text)), b"\0"))
+        words.extend([*reversed(later), 0, 0, 0, 0])
+        return choice
+
+    ends = place((b"", start, b"")), place(_END)
+    last, invalid = add_move(0, b"", [], _LAST), add_move(0, b"", [], _INVALID)
+    for text, rule, closing in waiting:  # which grows meanwhile
+        options = []
+        for number, pieces in enumerate(rules[rule], firsts[rule]):
+            opening, items = _split(rule, pieces, closing)
+            options.append(add_move(number if rule else 0, (text + opening)[:LONGEST_TEXT], items))
+        options = options if text or rule else [last]
+        spares = [options[k] if completes else invalid for k in shallow[rule]]
+        consumes = bool(rule) and (len(options) > 1 or single_choice_consumes)
+        item = places[text, rule, closing]
+        words[item - 2], words[item - 1] = len(options), len(spares)
         for codon in range(period or len(options)):
-            for choice in codon % len(options), shallow[rule][codon % len(shallow[rule])]:
-                moves += options[choice]
-                numbers.append(firsts[rule] + choice if rule else 0)
-    letters = np.frombuffer(texts + bytes(16), np.uint8)
-    return Tables(np.array(moves), np.array(numbers), np.array([*later, 0, 0, 0]), letters, period)
+            usual, spare = codon % len(options), spares[codon % len(spares)]
+            entry = options[usual], -spare, consumes * heights[rule][usual]
+            struct.pack_into("=qqi", words, 4 * (item + 8 * codon), *entry)
+    return Tables(np.array(words, np.int32), period, *ends)

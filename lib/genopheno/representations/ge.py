@@ -14,11 +14,11 @@ from genopheno.lanes import splat, store
 from genopheno.metrics.ncd import LONGEST_TEXT
 from genopheno.representations import infix
 from genopheno.representations.derivation import (
-    LONGEST_PRODUCTION,
-    MOST_STEPS,
     Deriver,
     Pieces,
     Tables,
+    new_deriver,
+    productions_used,
     tabulate,
 )
 from genopheno.representations.genes import GeneSpace
@@ -42,9 +42,7 @@ class GE(ProgramRepresentation):
     """
 
     space: GeneSpace
-    phenotype_width = (
-        LONGEST_TEXT // 4 + 16
-    )  # not a power of two, or all rows would share a cache set
+    phenotype_width = LONGEST_TEXT // 4 + 16  # at a power of two, rows would share a cache set
     most_instructions = LONGEST_TEXT
 
     def __init__(
@@ -115,9 +113,8 @@ class GE(ProgramRepresentation):
         _derive(deriver, codons, np.empty(4 * self.phenotype_width, np.uint8))
         rules = self.grammar.rules
         numbered = [(name, k) for name, choices in rules.items() for k in range(len(choices))]
-        steps = deriver.tables.numbers[deriver.trace[: (deriver.trace < 0).argmax()] // 2]
         done, pending, used, rows = "", deque([(f"<{self.grammar.start}>", 1)]), 0, []
-        for rule, choice in (numbered[step - 1] for step in steps if step):
+        for rule, choice in (numbered[number] for number in productions_used(deriver)):
             while not pending[0][1]:
                 done += pending.popleft()[0]
             depth, reads = pending.popleft()[1], self.single_choice_consumes or len(rules[rule]) > 1
@@ -134,16 +131,7 @@ class GE(ProgramRepresentation):
         return pd.DataFrame(rows, columns=columns).astype({"codon": "Int64"})
 
     def _deriver(self, tables: Tables) -> Deriver:
-        return Deriver(
-            tables,
-            self.length,
-            self.length * (self.wraps + 1),
-            min(self.max_depth or 2**30, 2**30),
-            self.at_limit == "terminals",
-            np.empty(self.length, np.int32),
-            np.empty(MOST_STEPS + LONGEST_PRODUCTION + 8, np.int64),
-            np.empty(MOST_STEPS + 1, np.int32),
-        )
+        return new_deriver(tables, self.length, self.wraps, self.max_depth)
 
     def _tabulate(self, fold: bool) -> Tables:
         """With `fold`, a rule that has one text and reads no codon is written in as that text."""
@@ -169,6 +157,7 @@ class GE(ProgramRepresentation):
             {name: [_height(self.grammar, p) for p in choices] for name, choices in rules.items()},
             self.single_choice_consumes,
             int(self.space.sizes[0]),
+            self.at_limit == "terminals",
         )
 
     def _examples(self) -> Iterator[tuple[str, str]]:
