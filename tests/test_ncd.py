@@ -5,6 +5,7 @@ import pickle
 import random
 from itertools import combinations
 
+import numba
 import numpy as np
 import pytest
 
@@ -66,6 +67,36 @@ def test_kernel_equals_gzip(alphabet, longest, parents):
         children = [vary(rng, alphabet, parent) for _ in range(3)]
         stranger = draw(rng, alphabet, rng.randint(0, longest))
         check(parent, [*children, stranger, b"", children[0]], compressor)
+
+
+@numba.njit(_nrt=False)
+def measure_up_to(compressor, parent, child, length, other, ample):
+    compressor.anchor(parent, length)
+    return compressor.distance_up_to(child, other, ample)
+
+
+@pytest.mark.parametrize("alphabet", ALPHABETS, ids=range(len(ALPHABETS)))
+def test_a_rough_distance_is_over_the_threshold_only_if_the_true_one_is(alphabet):
+    rng, compressor = random.Random(1), new_compressor()
+    for _ in range(400):
+        parent = draw(rng, alphabet, rng.randint(0, 140))
+        child = vary(rng, alphabet, parent)
+        true = plain_ncd(parent, child)
+        texts = [np.frombuffer(bytearray(text + bytes(64)), np.uint8) for text in (parent, child)]
+        for ample in true - 0.3, true - 0.1, true - 0.03, true - 0.001, true:
+            found = measure_up_to(compressor, *texts, len(parent), len(child), ample)
+            assert found == true or ample < found < true, (parent, child, ample)
+
+
+def test_short_texts_whose_chains_zlib_cuts_off():
+    # The best match lies past the 32nd or the 128th position with the same hash.
+    rng = random.Random(1)
+    for count in range(25, 40):
+        filler = b"".join(b"abc" + bytes([65 + k]) for k in range(count))
+        check(b"#abcdefghijklmnop" + filler + b"zabcdefgh!", [b"zabcdefghijklmnop"])
+    for count in range(120, 140):
+        tail = bytes(rng.choices(range(66, 90), k=12))
+        check(b"#aaa" + tail + b"a" * count + b"!", [b"aaa" + tail])
 
 
 @pytest.mark.parametrize("alphabet", ALPHABETS, ids=range(len(ALPHABETS)))

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -29,6 +30,12 @@ class _Model(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: Lanes) -> None:
         element = manager.lookup(lanes.dtype).get_value_type()
         super().__init__(manager, lanes, ir.VectorType(element, lanes.width))
+
+
+def aligned(size: int, dtype: Any = np.float64) -> np.ndarray:
+    """Return zeros, placed so that no vector of them straddles two cache lines."""
+    memory = np.zeros(size + 64, dtype)
+    return memory[-memory.ctypes.data % 64 // memory.itemsize :][:size]
 
 
 def _primitive(define: Callable[..., Any]) -> Any:
@@ -116,6 +123,19 @@ def total(_typing: Any, lanes: Any) -> Any:
             vector = add(*(builder.shuffle_vector(vector, vector, side) for side in (low, high)))
             half //= 2
         return builder.extract_element(vector, ir.IntType(32)(0))
+
+    return lanes.dtype(lanes), generate
+
+
+@_primitive
+def largest(_typing: Any, lanes: Any) -> Any:
+    """Return the largest of unsigned lanes."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        vector = values[0].type
+        symbol = f"llvm.vector.reduce.umax.v{vector.count}{vector.element}"
+        kind = ir.FunctionType(vector.element, [vector])
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, symbol), values)
 
     return lanes.dtype(lanes), generate
 

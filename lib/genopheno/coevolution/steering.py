@@ -14,8 +14,8 @@ import numpy as np
 from genopheno.checks import suggest
 from genopheno.compiled import inline, kernel, part, pointer
 from genopheno.evolution.mutation import Individual
-from genopheno.lanes import load, magnitude, square_root, store, where
-from genopheno.problems.arithmetic import TINY, aligned, constant
+from genopheno.lanes import aligned, load, magnitude, square_root, store, where
+from genopheno.problems.arithmetic import TINY, constant
 from genopheno.representations.programs import require_programs
 
 LANES = 28

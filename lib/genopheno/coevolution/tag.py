@@ -12,7 +12,7 @@ from genopheno.coevolution import playground, steering
 from genopheno.coevolution.game import Rules, room
 from genopheno.coevolution.semantics import SemanticRuler
 from genopheno.coevolution.steering import LANES, Language
-from genopheno.problems.arithmetic import aligned
+from genopheno.lanes import aligned
 from genopheno.representations.base import Representation
 from genopheno.representations.cgp import CGP
 from genopheno.representations.genes import GeneSpace

@@ -5,7 +5,8 @@ longest match. It holds a match back for a byte, in case a longer one starts the
 literals and matches is then written in the shortest of three forms (RFC 1951).
 
 Here the window holds a parent and then a child. One set of chains serves the pair and the child
-alone, and the parent is parsed once, up to the point where what follows it could matter.
+alone, and the parent is parsed once, up to the point where what follows it could matter. Most short
+texts go to `short_texts` instead.
 """
 
 from typing import Any
@@ -18,10 +19,12 @@ from genopheno.metrics import huffman
 from genopheno.metrics.huffman import DISTANCES, END_OF_BLOCK, SYMBOLS, dynamic_bits
 
 WINDOW = 32_768
-_FRAME = 18  # gzip's header and trailer
+FRAME = 18  # gzip's header and trailer
+
+EXACTLY = 1 << 30  # as an ample length, one that is never reached
 
 # zlib's settings at level 6.
-_GOOD, _LAZY, _NICE, _CHAIN = 8, 16, 128, 128
+GOOD, LAZY, NICE, CHAIN = 8, 16, 128, 128
 _FAR, _FARTHEST, _BLOCK = 4096, WINDOW - 262, 16_383
 
 # Regions of the table: the block's counts, the parent's counts, each position's hash and the last
@@ -30,12 +33,10 @@ _SAVED, _HASH, _PREVIOUS, _HEAD, TABLE = np.cumsum(
     [SYMBOLS, SYMBOLS, WINDOW + 96, WINDOW + 96, WINDOW]
 ).tolist()
 
-# In the scratch array: the end of the parent's chains, where its parse paused, a length past which
-# the caller needs no detail, and whether the last length was left rough for that reason.
-_LINKED, _AT, _LENGTH, _DISTANCE, _LEFT, _FIXED, _EXTRA, _AMPLE, ROUGH, SCRATCH = range(
-    huffman.SCRATCH, huffman.SCRATCH + 10
+# In the scratch array: the end of the parent's chains, and where its parse paused.
+_LINKED, _AT, _LENGTH, _DISTANCE, _LEFT, _FIXED, _EXTRA, SCRATCH = range(
+    huffman.SCRATCH, huffman.SCRATCH + 8
 )
-_NO_LENGTH = 1 << 20
 
 
 @inline
@@ -60,7 +61,7 @@ def _search(window: Any, table: Any, start: int, at: int, end: int, held: int) -
     """Return the length and distance of the nearest longest match, or `held` if none is longer."""
     room, here = min(end - at, 258), load(window, at, 32)
     source = table[_PREVIOUS + at] + 0
-    best, tries = held << 16 | 0xFFFF, _CHAIN // 4 if held >= _GOOD else _CHAIN
+    best, tries = held << 16 | 0xFFFF, CHAIN // 4 if held >= GOOD else CHAIN
     floor = max(start, at - _FARTHEST - 1)
     while source > floor:
         length = step = trailing_zeros(pack(load(window, source, 32) != here) | 1 << 32)
@@ -70,26 +71,37 @@ def _search(window: Any, table: Any, start: int, at: int, end: int, held: int) -
             length += step
         best = max(best, min(length, room) << 16 | source)
         source, tries = table[_PREVIOUS + source] + 0, tries - 1
-        floor = max(start, at - _FARTHEST) if tries * (length < _NICE) else WINDOW
+        floor = max(start, at - _FARTHEST) if tries * (length < NICE) else WINDOW
     return best >> 16, at - (best & 0xFFFF)
 
 
 @inline
-def _close(table: Any, work: Any, written: int, size: int, fixed: int, extra: int) -> int:
-    """Return the bits written once a block is added in its shortest form, judged in bytes."""
-    pointer(table)[END_OF_BLOCK] = 1
+def count_match(counts: Any, length: int, distance: int) -> tuple[int, int]:
+    """Count a match's two symbols. Return their bits in the fixed codes, and its extra bits."""
+    spare = max(0, 61 - leading_zeros(length - 3))
+    symbol = 285 if length == 258 else 257 + 4 * spare + ((length - 3) >> spare)
+    reach = max(0, 62 - leading_zeros(distance - 1))
+    counts[symbol] += 1
+    counts[DISTANCES + 2 * reach + ((distance - 1) >> reach)] += 1
+    return 12 + (symbol >= 280), reach + (0 if length == 258 else spare)
+
+
+@inline
+def block_bits(
+    counts: Any, work: Any, written: int, size: int, fixed: int, extra: int, ample: int
+) -> int:
+    """Return the bits written once a block is added in its shortest form, judged in bytes.
+
+    Where they are sure to be `ample` or more, a floor on them may be returned, negated.
+    """
+    pointer(counts)[END_OF_BLOCK] = 1
     coded = fixed + extra + 10
-    enough = ((coded - 1) & -8) + 1 - extra - 3
-    ample = 8 * (work[_AMPLE] - _FRAME - 1) + 1 - extra - 3
-    dynamic = dynamic_bits(table, work, min(enough, ample))
-    work[ROUGH] |= ample <= dynamic < enough
-    if dynamic < enough:
-        coded = dynamic + extra + 3
-    for symbol in range(0, SYMBOLS, 32):
-        store(table, symbol, splat(np.uint16(0), 32))
+    enough = ((coded - 1) & -8) + 1
+    dynamic = dynamic_bits(counts, work, min(enough, ample - written) - extra - 3) + extra + 3
+    coded = dynamic if dynamic < enough else coded
     if size + 4 <= (coded + 7) >> 3:
         return ((written + 10) & -8) + 8 * (size + 4)
-    return written + coded
+    return -(written + coded) if ample - written <= dynamic < enough else written + coded
 
 
 @routine
@@ -114,7 +126,7 @@ def _parse(
                     break
                 length = 2 if found == 3 and distance > _FAR else found
             longer, other = length, distance
-            if 2 < length < _LAZY:
+            if 2 < length < LAZY:
                 longer, other = _search(window, counts, start, at + 1, end, length)
                 if at + longer >= horizon:
                     break
@@ -125,19 +137,16 @@ def _parse(
                 at, length, distance = at + 1, longer, other
                 left += (left == 0) & (at == end)  # the last literal never opens another block
             else:
-                spare = max(0, 61 - leading_zeros(length - 3))
-                symbol = 285 if length == 258 else 257 + 4 * spare + ((length - 3) >> spare)
-                reach = max(0, 62 - leading_zeros(distance - 1))
-                counts[symbol] += 1
-                counts[DISTANCES + 2 * reach + ((distance - 1) >> reach)] += 1
-                fixed += 12 + (symbol >= 280)
-                extra += reach + (0 if length == 258 else spare)
+                coded, more = count_match(counts, length, distance)
+                fixed, extra = fixed + coded, extra + more
                 at, length = at + length, 2
         if pause:
             break
-        written = _close(table, work, written, at - opened, fixed, extra)
+        written = block_bits(table, work, written, at - opened, fixed, extra, EXACTLY)
+        for symbol in range(0, SYMBOLS, 32):
+            store(table, symbol, splat(np.uint16(0), 32))
         if left:
-            return _FRAME + (written + 7 >> 3)
+            return FRAME + (written + 7 >> 3)
         opened, left, fixed, extra = at, _BLOCK, 0, 0
     work[_AT], work[_LENGTH], work[_DISTANCE] = at, length, distance
     work[_LEFT], work[_FIXED], work[_EXTRA] = left, fixed, extra
@@ -158,21 +167,13 @@ def prepare(window: Any, table: Any, work: Any, parent: int) -> None:
 
 
 @routine
-def sizes(
-    window: Any, table: Any, work: Any, parent: int, end: int, known: tuple[int, int], ample: float
-) -> tuple[int, int]:
+def sizes(window: Any, table: Any, work: Any, parent: int, end: int, alone: int) -> tuple[int, int]:
     """Return the compressed lengths of the child `window[parent:end]`, and of both together.
 
-    The parent must have been prepared. `known` is its compressed length and the child's, or else 0.
-    Once their NCD is sure to exceed `ample`, the pair's length may be too low, though it still
-    shows that: `work[ROUGH]` is then set.
+    The parent must have been prepared. `alone` is the child's length if that is known, or else 0.
     """
     _link(pointer(window), pointer(table), work[_LINKED], end)
-    first, alone = known
-    work[_AMPLE], work[ROUGH] = _NO_LENGTH, 0
     alone = alone or _parse(window, table, work, parent, end, np.bool_(False), np.bool_(False))
-    if end < _BLOCK and ample < 2:
-        work[_AMPLE] = min(first, alone) + int(max(ample, 0.0) * max(first, alone)) + 1
     both = _parse(window, table, work, np.int64(0), end, np.bool_(True), np.bool_(False))
     _unlink(pointer(table), work[_LINKED], end)
     return alone, both

@@ -188,6 +188,18 @@ def _describe(work: Any, first: int, leaves: int) -> None:
             repeats %= 6
 
 
+@inline
+def _header_floor(work: Any) -> int:
+    """Return a floor on the bits of the header's code, and of the symbols counted so far in it."""
+    total = spread = sent = 0
+    for symbol in range(19):
+        count = work[_HEADER + symbol]
+        total, spread = total + count, spread + pointer(_N_LOG_N)[count & 255] + 1
+        sent = max(sent, pointer(_SENT_AS)[symbol] * (count > 0))
+    entropy = (pointer(_N_LOG_N)[total] - spread) >> 8 if total < 256 else 0
+    return entropy + 3 * sent + 2 * work[_HEADER + _REPEAT]
+
+
 @routine
 def dynamic_bits(counts: Any, work: Any, enough: int) -> int:
     """Return the bits of a block's codes and coded symbols, without the matches' extra bits.
@@ -222,12 +234,19 @@ def dynamic_bits(counts: Any, work: Any, enough: int) -> int:
     work[_HEADER], work[_HEADER + _FEW_ZEROS], work[_HEADER + _MANY_ZEROS] = single, few, many
     bits += _code(work, np.int64(0), letters, np.int64(15))
     _describe(work, 0, letters)
+    # Each distance's length takes half a bit at the least: six can be repeated in three bits.
+    floor = bits + more_entropy + distances // 2 + _header_floor(work)
+    if floor >= enough:
+        return floor
     if distances < 2:
         bits += more_entropy
         work[_LENGTH + letters] = work[_LENGTH + letters + 1] = 1
     else:
         bits += _code(work, letters, distances, np.int64(15))
     _describe(work, letters, max(distances, 2))
+    floor = bits + _header_floor(work)
+    if floor >= enough:
+        return floor
     leaves, sent = 0, 4
     for symbol in range(19):
         work[_WEIGHT + leaves] = work[_HEADER + symbol]

@@ -13,15 +13,19 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from genopheno.compiled import address_of, call, inline, kernel, part, pointer, routine
-from genopheno.lanes import load, pack, store
-from genopheno.metrics.deflate import ROUGH, SCRATCH, TABLE, WINDOW, prepare, sizes
+from genopheno.lanes import aligned, load, pack, store
+from genopheno.metrics.deflate import SCRATCH, TABLE, WINDOW, prepare, sizes
+from genopheno.metrics.short_texts import COUNTS, PAUSES, RUNS, SHORT, Matcher, new_runs
 from genopheno.runs import count_workers, parallel_map, scramble, slices
 
 LONGEST_TEXT = WINDOW // 2
 """The most bytes that a `Compressor` takes in one text."""
 
-# In the scratch array: the parent's length, hash and size, whether it is prepared, and the memo.
-_PARENT, _KEY, _SIZE, _READY, _MEMO = range(SCRATCH, SCRATCH + 5)
+# In the scratch array: the parent's length, hash and size, whether its chains are prepared, a
+# matcher's pauses, and the memo.
+_PARENT, _KEY, _SIZE, _READY, _PAUSES = range(SCRATCH, SCRATCH + 5)
+_MEMO = _PAUSES + PAUSES
+_RUNS = WINDOW + 64  # a matcher's runs follow the window, and its counts follow the table
 _SLOTS = 1 << 16  # a size takes the place of the slot's number, so this must exceed any size
 _STRIDE = 0x2545F4914F6CDD1D
 
@@ -64,33 +68,43 @@ def _remember(work: Any, key: int, size: int) -> None:
 def _anchor(window: Any, work: Any, text: Any, length: Any) -> None:
     key = _take(window, 0, text, length)
     if key != work[_KEY]:
-        work[_PARENT], work[_KEY], work[_SIZE], work[_READY] = length, key, _recall(work, key), 0
+        work[_PARENT], work[_KEY], work[_SIZE] = length, key, _recall(work, key)
+        work[_READY] = 0
+
+
+@routine
+def _sizes(window: Any, table: Any, scratch: Any, end: int, alone: Any, ample: float) -> Any:
+    """Return the compressed lengths of the child and the pair: negated, if they are only bounds."""
+    work = pointer(scratch)
+    parent = work[_PARENT]
+    if end <= SHORT:
+        matcher = Matcher(window, window[_RUNS:], table[TABLE:], scratch[_PAUSES:], scratch)
+        found = matcher.sizes(work[_KEY], parent, end, (work[_SIZE], alone), ample)
+        if found[0]:
+            return found
+    if not work[_READY]:
+        prepare(window, table, work, parent)
+        work[_READY] = 1
+    return sizes(window, table, work, parent, end, alone)
 
 
 @kernel
 def _distance(window: Any, table: Any, scratch: Any, text: Any, length: int, ample: float) -> float:
     work = pointer(scratch)
     parent = work[_PARENT]
+    if not work[_SIZE]:  # that of a pair with no child
+        work[_SIZE] = _sizes(window, table, scratch, parent, np.int64(1), math.inf)[1]
+        _remember(work, work[_KEY], work[_SIZE])
     key = _take(window, parent, text, length)
     pair = _mix(work[_KEY]) + key
     alone, both = _recall(work, key), _recall(work, pair)
-    if not (work[_SIZE] and alone and both):
-        if not work[_READY]:
-            prepare(window, table, work, parent)
-            work[_READY] = 1
-        if not work[_SIZE]:
-            work[_SIZE] = sizes(window, table, work, parent, parent, (1, 1), math.inf)[
-                1
-            ]  # no child
-            _remember(work, work[_KEY], work[_SIZE])
-        alone = work[_SIZE] if key == work[_KEY] else alone
-        alone, both = sizes(
-            window, table, work, parent, parent + length, (work[_SIZE], alone), ample
-        )
-        _remember(work, key, alone)
-        if not work[ROUGH]:
+    if not (alone and both):
+        alone, both = _sizes(window, table, scratch, parent + length, alone, ample)
+        if alone > 0:
+            _remember(work, key, alone)
+        if both > 0:
             _remember(work, pair, both)
-    return _normalise(work[_SIZE], alone, both)
+    return _normalise(work[_SIZE], abs(alone), abs(both))
 
 
 @part
@@ -124,7 +138,9 @@ class Compressor(NamedTuple):
 
 def new_compressor() -> Compressor:
     """Return a compressor with scratch space of its own."""
-    window, table = np.zeros(WINDOW + 64, np.uint8), np.zeros(TABLE, np.uint16)
+    window = aligned(_RUNS + RUNS, np.uint8)
+    window[_RUNS:] = new_runs()
+    table = aligned(TABLE + COUNTS, np.uint16)
     work = np.zeros(_MEMO + _SLOTS, np.int64)
     return Compressor(
         window, table, work, address_of(_distance, window, table, work, window, 0, 0.0)

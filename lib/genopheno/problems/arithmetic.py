@@ -7,7 +7,7 @@ import numpy as np
 
 from genopheno.checks import suggest
 from genopheno.compiled import inline, part, pointer, routine
-from genopheno.lanes import load, magnitude, splat, store, where
+from genopheno.lanes import aligned, load, magnitude, splat, store, where
 from genopheno.representations.programs import (
     ARITIES,
     CONSTANT,
@@ -114,12 +114,6 @@ def _apply_other(values: Any, opcode: int, left: int, right: int, result: int) -
 def in_blocks(points: np.ndarray) -> np.ndarray:
     """Repeat the last point until the points fill whole blocks."""
     return np.concatenate([points, points[-1:].repeat(-len(points) % BLOCK, axis=0)])
-
-
-def aligned(size: int) -> np.ndarray:
-    """Return zeros, placed so that no vector of them straddles two cache lines."""
-    memory = np.zeros(size + 8)
-    return memory[-memory.ctypes.data % 64 // 8 :][:size]
 
 
 def constant(terminal: str, variables: str = "") -> float:
