@@ -1,5 +1,5 @@
 # Thin calls of the `genopheno` command. Each sets up first if need be.
-.PHONY: figures redraw verify report test test-browser lint lab bench champions binder setup
+.PHONY: figures redraw verify report test test-browser lint lab bench bench-calls champions binder setup
 
 PYTHON ?= python3
 OPTIONS = $(ONLY) $(if $(PROFILE),--profile $(PROFILE))
@@ -50,6 +50,9 @@ lab: $(READY)
 # The README's speeds are rewritten even if a target is missed.
 bench: $(READY) .venv-peers/ready
 	$(RUN) benchmarks $(ONLY); status=$$?; $(RUN) genopheno report && exit $$status
+
+bench-calls: $(READY)
+	$(firstword $(RUN)) benchmarks/calls.py
 
 champions: $(READY)
 	$(RUN) notebooks.champions $(SETTINGS)
