@@ -7,7 +7,6 @@ is tried, and a file that fits two is refused.
 import csv
 import io
 import re
-from contextlib import suppress
 from itertools import product, takewhile
 from os import PathLike
 from pathlib import Path
@@ -34,6 +33,7 @@ class _Misfit(ValueError):
 class _Row(NamedTuple):
     line: int
     cells: list[str]  # without the empty ones at its end
+    plain: np.ndarray  # the last cells as numbers, read once for all layouts; or else empty
 
 
 def read_distances(path: str | PathLike[str], *, decimal: str | None = None) -> pd.DataFrame:
@@ -100,9 +100,16 @@ def _split(text: str, delimiter: str) -> list[_Row]:
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            rows.append(_Row(reader.line_num, cells))
-    margin = min((len([*takewhile(lambda cell: not cell, row.cells)]) for row in rows), default=0)
-    return [_Row(line, cells[margin:]) for line, cells in rows]
+            rows.append((reader.line_num, cells))
+    margin = min((len([*takewhile(lambda cell: not cell, cells)]) for _, cells in rows), default=0)
+    return [_Row(line, cells[margin:], _plain(cells[margin + 1 :])) for line, cells in rows]
+
+
+def _plain(cells: list[str]) -> np.ndarray:
+    try:
+        return np.fromiter(map(float, cells), float)
+    except ValueError:
+        return np.empty(0)
 
 
 def _may_be_title(cells: list[str]) -> bool:
@@ -117,7 +124,7 @@ def _lay_out(
     rows: list[_Row], header: bool, labelled: bool, delimiter: str, decimal: str | None
 ) -> pd.DataFrame:
     """Return the matrix if the rows have this layout: a line of labels, and a column of them."""
-    body = [_Row(line, cells[labelled:]) for line, cells in rows[header:]]
+    body = [row._replace(cells=row.cells[labelled:]) for row in rows[header:]]
     items, widths = len(body), {len(row.cells) for row in body}
     if not header and not labelled and (items == 1 or (widths == {1} and items > 2)):
         if not _is_number(body[0].cells[0]):
@@ -176,11 +183,10 @@ def _numbers(body: list[_Row], width: int, delimiter: str, decimal: str | None) 
     other = "," if mark == "." else "."
     grouped = re.compile(rf"[1-9]\d{{0,2}}(\{other}\d{{3}})+(\{mark}\d*)?")
     values = np.full((len(body), width), np.nan)
-    for place, (line, cells) in enumerate(body):
-        if other not in "".join(cells):
-            with suppress(ValueError):  # most rows are plain numbers, and can be read at once
-                values[place, : len(cells)] = list(map(float, cells))
-                continue
+    for place, (line, cells, plain) in enumerate(body):
+        if len(plain) and other not in "".join(cells):
+            values[place, len(cells) - len(plain) : len(cells)] = plain
+            cells = cells[: -len(plain)]
         for column, cell in enumerate(cells):
             try:
                 if other in cell and not grouped.fullmatch(cell):
@@ -195,7 +201,7 @@ def _numbers(body: list[_Row], width: int, delimiter: str, decimal: str | None) 
 def _decimal_mark(body: list[_Row], delimiter: str) -> str:
     """Return the mark that some number can only be using for its fraction."""
     doubtful = None
-    for line, cells in body:
+    for line, cells, _ in body:
         for cell in cells if re.search("[.,]", "".join(cells)) else []:
             mark = "," if cell.rfind(",") > cell.rfind(".") else "."
             if mark not in cell or not _is_number(cell):
