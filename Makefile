@@ -32,7 +32,7 @@ report: $(READY)
 	@$(RUN) genopheno report
 
 test: $(READY)
-	$(RUN) pytest -q
+	$(RUN) pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 test-browser: $(READY)
 	$(RUN) pip install --quiet --disable-pip-version-check -r tests/browser/requirements.txt

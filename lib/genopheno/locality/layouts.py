@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import LinearOperator, eigsh
+from threadpoolctl import threadpool_limits
 
 from genopheno.checks import number, one_of, whole
 from genopheno.locality.forces import adjacency, forceatlas2, yifan_hu
@@ -137,7 +138,8 @@ def _spectral(
     # One at a time: a search space's symmetry repeats eigenvalues, and Lanczos can miss a repeat.
     operator = LinearOperator(matrix.shape, walk, dtype=float)
     for _ in range(2):
-        _, vector = eigsh(operator, 1, which="LA", v0=generator.normal(size=count), tol=1e-8)
+        with threadpool_limits(1):  # here BLAS's threads would only wait for each other
+            _, vector = eigsh(operator, 1, which="LA", v0=generator.normal(size=count), tol=1e-8)
         found.append(vector[:, 0])
     modes = np.transpose(found[1:] / root)
     return modes / np.linalg.norm(modes, axis=0)
