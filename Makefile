@@ -53,6 +53,7 @@ bench: $(READY) .venv-peers/ready
 
 bench-calls: $(READY)
 	$(firstword $(RUN)) benchmarks/calls.py
+	$(firstword $(RUN)) benchmarks/processors.py
 
 champions: $(READY)
 	$(RUN) notebooks.champions $(SETTINGS)
