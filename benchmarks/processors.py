@@ -18,8 +18,8 @@ TARGETS = {
     "generic": {"NUMBA_CPU_NAME": "generic"},
 }
 CHOSEN = [
-    "evolve CGP",
-    "evolve ActionString on Tartarus",
+    "evolve CGP, 60,000 offspring",
+    "evolve ActionString on Tartarus, 600 offspring",
     "mantel, 99,999 permutations",
     "measure_locality, GE",
     "layout, forceatlas2",
