@@ -76,6 +76,20 @@ def _search(window: Any, table: Any, start: int, at: int, end: int, held: int) -
 
 
 @inline
+def clear_counts(counts: Any, first: int) -> None:
+    """Zero the counts of a block's symbols, which start at `first`."""
+    for symbol in range(0, SYMBOLS, 32):
+        store(counts, first + symbol, splat(np.uint16(0), 32))
+
+
+@inline
+def copy_counts(counts: Any, source: int, target: int) -> None:
+    """Copy the counts of a block's symbols."""
+    for symbol in range(0, SYMBOLS, 32):
+        store(counts, target + symbol, load(counts, source + symbol, 32))
+
+
+@inline
 def count_match(counts: Any, length: int, distance: int) -> tuple[int, int]:
     """Count a match's two symbols. Return their bits in the fixed codes, and its extra bits."""
     spare = max(0, 61 - leading_zeros(length - 3))
@@ -114,8 +128,7 @@ def _parse(
     if resume:
         at, length, distance = work[_AT], work[_LENGTH], work[_DISTANCE]
         left, fixed, extra = work[_LEFT], work[_FIXED], work[_EXTRA]
-        for symbol in range(0, SYMBOLS, 32):
-            store(table, symbol, load(table, _SAVED + symbol, 32))
+        copy_counts(table, _SAVED, 0)
     opened, written = start, 0
     stop, horizon = (end - 3, end - 1) if pause else (end, end + 1)
     while True:
@@ -143,16 +156,14 @@ def _parse(
         if pause:
             break
         written = block_bits(table, work, written, at - opened, fixed, extra, EXACTLY)
-        for symbol in range(0, SYMBOLS, 32):
-            store(table, symbol, splat(np.uint16(0), 32))
+        clear_counts(table, 0)
         if left:
             return FRAME + (written + 7 >> 3)
         opened, left, fixed, extra = at, _BLOCK, 0, 0
     work[_AT], work[_LENGTH], work[_DISTANCE] = at, length, distance
     work[_LEFT], work[_FIXED], work[_EXTRA] = left, fixed, extra
-    for symbol in range(0, SYMBOLS, 32):
-        store(table, _SAVED + symbol, load(table, symbol, 32))
-        store(table, symbol, splat(np.uint16(0), 32))
+    copy_counts(table, 0, _SAVED)
+    clear_counts(table, 0)
     return 0
 
 

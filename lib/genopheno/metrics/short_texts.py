@@ -20,6 +20,8 @@ from genopheno.metrics.deflate import (
     LAZY,
     NICE,
     block_bits,
+    clear_counts,
+    copy_counts,
     count_match,
 )
 from genopheno.metrics.huffman import SYMBOLS
@@ -70,10 +72,9 @@ class Matcher(NamedTuple):
                 longest, stop = pointer(self.runs[_LONGEST:]), 0
                 while stop + 1 + longest[stop + 1] < parent:
                     stop += 1
-                _clear(self.counts, saved)
+                clear_counts(self.counts, saved)
                 pause[1], pause[2], pause[3] = _parse(self, saved, _block(0), stop)
-        for symbol in range(0, SYMBOLS, 32):
-            store(self.counts, _PAIR + symbol, load(self.counts, saved + symbol, 32))
+        copy_counts(self.counts, saved, _PAIR)
         return Block(pause[1], pause[2], pause[3])
 
     def sizes(
@@ -98,7 +99,7 @@ class Matcher(NamedTuple):
             if -both >= _telling(first, alone, ample):
                 return alone, both
             _confine(self.runs, parent, end)
-            _clear(self.counts, _CHILD)
+            clear_counts(self.counts, _CHILD)
             child = _parse(self, _word(_CHILD), child, end)
             if child.at == _CROWDED:
                 return 0, 0
@@ -121,12 +122,6 @@ def new_runs() -> np.ndarray:
 @inline
 def _block(at: int) -> Block:
     return Block(_word(at), _word(0), _word(0))
-
-
-@inline
-def _clear(counts: Any, first: int) -> None:
-    for symbol in range(0, SYMBOLS, 32):
-        store(counts, first + symbol, splat(np.uint16(0), 32))
 
 
 @inline
@@ -164,9 +159,8 @@ def _compare(matcher: Matcher, low: int, end: int) -> bool:
     alike = _count(runs, _hashes(window, 0) == _hashes(window, 1), end)
     if alike >= 2 * CHAIN - end or _count(runs, load(window, 0, _WIDTH) == _NOTHING, end):
         return False
-    store(
-        runs, _SOURCE + _WIDTH + 1, load(window, 1, _WIDTH)
-    )  # to zlib, position 0 stands for none
+    # To zlib, position 0 stands for none.
+    store(runs, _SOURCE + _WIDTH + 1, load(window, 1, _WIDTH))
     first = second = third = fourth = splat(np.uint8(0), 64)
     pointer(runs)[_LONGEST + end] = pointer(runs)[_LONGEST + end + 1] = 0
     for at in range(end - 1, low - 1, -1):
