@@ -142,6 +142,11 @@ def slices(first: int = 1) -> Iterator[int]:
     raise CancelledError
 
 
+def interruptibly(items: Iterable[Item]) -> Iterator[Item]:
+    """Yield the items, each a brief job, unless the work is abandoned between two of them."""
+    return (item for item, _ in zip(items, slices(), strict=False))
+
+
 def spans(count: int, first: int = 1) -> Iterator[slice]:
     """Divide `count` jobs into `slices`, of which the first holds `first` jobs."""
     done, amounts = 0, slices(first)

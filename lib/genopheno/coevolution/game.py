@@ -5,7 +5,7 @@ A game sees a player as a row of *traits*, which its *reader* takes from the phe
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -66,7 +66,7 @@ class Rules:
                 f"candidates and tests must be alike, but have {rows.shape[1]} and "
                 f"{columns.shape[1]} numbers each"
             )
-        outcomes = room(np.float64, "the outcomes", "play fewer at once", len(rows), len(columns))
+        outcomes = _new_outcomes(rows, columns)
         referee, stream = self.referee(representation), new_stream(seed, "outcomes")
         for batch in spans(len(rows)):
             _play_rows(referee, rows[batch], columns, outcomes[batch], stream)
@@ -77,6 +77,10 @@ def room(dtype: Any, what: str, cure: str, *shape: int) -> np.ndarray:
     """Return an array of zeros, or refuse if it would be too large."""
     fits(what, math.prod(shape) * np.dtype(dtype).itemsize, cure)
     return np.zeros(shape, dtype)
+
+
+def _new_outcomes(candidates: Sized, tests: Sized) -> np.ndarray:
+    return room(np.float64, "the outcomes", "play fewer at once", len(candidates), len(tests))
 
 
 @kernel
@@ -126,10 +130,7 @@ class Game(Rules):
         return self._matrix(candidates, tests)
 
     def _matrix(self, candidates: Sequence[Any], tests: Sequence[Any]) -> np.ndarray:
-        u, inf = self.outcome, math.inf
-        outcomes = room(
-            np.float64, "the outcomes", "play fewer at once", len(candidates), len(tests)
-        )
+        u, inf, outcomes = self.outcome, math.inf, _new_outcomes(candidates, tests)
         for i, c in enumerate(candidates):
             row = np.array(
                 [-inf if c is None else inf if t is None else u(c, t) for t in tests], float

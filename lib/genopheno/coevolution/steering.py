@@ -55,10 +55,8 @@ class Language:
 
     def __init__(self, representation: Any) -> None:
         programs = require_programs("Tag", representation)
-        self.terminals, self.instructions = (
-            programs.primitives.terminals,
-            programs.most_instructions,
-        )
+        self.terminals = programs.primitives.terminals
+        self.instructions = programs.most_instructions
         opcodes = programs.primitives.opcodes("function of Tag", FUNCTIONS)
         self.constants = [
             0.0 if name in INPUTS else constant(name, "x, y, isIt or ") for name in self.terminals

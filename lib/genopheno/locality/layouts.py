@@ -15,7 +15,7 @@ from threadpoolctl import threadpool_limits
 
 from genopheno.checks import number, one_of, whole
 from genopheno.locality.forces import adjacency, forceatlas2, yifan_hu
-from genopheno.runs import derive_seed, slices
+from genopheno.runs import derive_seed, interruptibly
 
 METHODS = ("forceatlas2", "yifan-hu", "fruchterman-reingold", "drl", "spectral")
 _IGRAPH_GENERATOR = threading.Lock()  # igraph has one generator for all threads
@@ -72,7 +72,7 @@ def layout(
         steps = yifan_hu(xy, edges, theta)
     else:
         steps = forceatlas2(xy, edges, weights, theta, scaling, gravity)
-    for _ in zip(range(iterations), slices(), strict=False):
+    for _ in interruptibly(range(iterations)):
         xy = next(steps)
     return xy.T.copy()
 

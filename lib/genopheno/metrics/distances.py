@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist, squareform
 from genopheno.checks import one_of
 from genopheno.metrics.ncd import ncd, ncd_matrix
 from genopheno.metrics.variation import refuse_if_too_many_pairs
-from genopheno.runs import slices
+from genopheno.runs import interruptibly
 
 Metric = str | Callable[[Any, Any], float] | None
 """A distance's name, a function of two phenotypes, or None to go by the phenotypes' type."""
@@ -57,7 +57,7 @@ def _all_euclidean(phenotypes: Sequence[Any]) -> np.ndarray:
         raise ValueError("the phenotypes differ in length: use the phenotype distance 'edit'")
     points = np.asarray(phenotypes, float).reshape(len(phenotypes), -1)
     distances, done = np.empty((1, math.comb(len(points), 2))), 0
-    for i, _ in zip(range(1, len(points)), slices(), strict=False):  # pdist cannot be interrupted
+    for i in interruptibly(range(1, len(points))):  # pdist cannot be interrupted
         row = slice(done, done := done + len(points) - i)
         distances[:, row] = cdist(points[i - 1 : i], points[i:])
     return distances[0]

@@ -16,7 +16,7 @@ from genopheno.compiled import address_of, call, inline, kernel, part, pointer, 
 from genopheno.lanes import aligned, load, pack, store
 from genopheno.metrics.deflate import SCRATCH, TABLE, WINDOW, prepare, sizes
 from genopheno.metrics.short_texts import COUNTS, PAUSES, RUNS, SHORT, Matcher, new_runs
-from genopheno.runs import count_workers, parallel_map, scramble, slices
+from genopheno.runs import count_workers, interruptibly, parallel_map, scramble, slices
 
 LONGEST_TEXT = WINDOW // 2
 """The most bytes that a `Compressor` takes in one text."""
@@ -185,7 +185,7 @@ def _ordered_distances(texts: list[bytes], workers: int | None) -> np.ndarray:
                 high = min(low + min(next(amounts), 256), short)
                 _measure(compressor, joined, ends, row, low, square[row, low:high])
                 low = high
-            for column, _ in zip(range(low, len(texts)), slices(), strict=False):
+            for column in interruptibly(range(low, len(texts))):
                 square[row, column] = ncd(texts[row], texts[column])
 
     list(parallel_map(fill, range(shares), shares))

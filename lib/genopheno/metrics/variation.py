@@ -5,7 +5,7 @@ import numpy as np
 from genopheno.checks import require_memory
 from genopheno.compiled import kernel, pointer
 from genopheno.lanes import load, splat, store, where, widen
-from genopheno.runs import slices
+from genopheno.runs import interruptibly
 
 MOST_COMPARED = 20_000
 """The most items whose distances are computed pair by pair: 1.6 GB of them."""
@@ -59,7 +59,7 @@ def _summed_steps(genotypes: np.ndarray, steps: np.ndarray, start: float) -> np.
     rows[:items] = genotypes[:, np.argsort(steps, kind="stable")]
     distinct, counts = np.unique(steps, return_counts=True)
     distances, sums = np.empty(items * (items - 1) // 2), np.empty(_BLOCK)
-    for first, _ in zip(range(0, items, _BLOCK), slices(), strict=False):
+    for first in interruptibly(range(0, items, _BLOCK)):
         block = rows[first : first + _BLOCK].T.copy()
         _fill(rows[:items], block, first, distinct, counts, start, sums, distances)
     return distances

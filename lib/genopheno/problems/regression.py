@@ -54,9 +54,8 @@ class Regression(Objective):
             self.variables = list(variables or formula.variables or ["x"])
             self.seen = whole("points", points, 1, MOST_POINTS)
             low, high = (number("interval", end) for end in interval)
-            unit = _unit_points(
-                points, whole("unseen", unseen, 0, MOST_POINTS), len(self.variables)
-            )
+            whole("unseen", unseen, 0, MOST_POINTS)
+            unit = _unit_points(points, unseen, len(self.variables))
             self.x = low + (high - low) * unit
             y = formula(dict(zip(self.variables, self.x.T, strict=True))) + np.zeros(len(unit))
         else:

@@ -75,10 +75,8 @@ class GE(ProgramRepresentation):
         least = grammar.heights[grammar.start]
         self.max_depth = max_depth if max_depth is None else whole("max_depth", max_depth, least)
         self.at_limit = one_of("at_limit", at_limit, ["invalid", "terminals"])
-        self.single_choice_consumes, self.precedence = (
-            bool(single_choice_consumes),
-            bool(precedence),
-        )
+        self.single_choice_consumes = bool(single_choice_consumes)
+        self.precedence = bool(precedence)
         self._shortest = _shortest_texts(grammar)
         self._tables = self._tabulate(fold=not single_choice_consumes)
         names = (name for _, text in self._examples() for name in infix.variables_in(text))

@@ -67,11 +67,8 @@ class Parser(NamedTuple):
 
     def parse(self, text: Any, length: int) -> int:
         """Read a text, followed by a 0, into `program()`. Return -1, or where it went wrong."""
-        kinds, operators, operands = (
-            pointer(self.kinds),
-            pointer(self.operators),
-            pointer(self.operands),
-        )
+        kinds = pointer(self.kinds)
+        operators, operands = pointer(self.operators), pointer(self.operands)
         at, size, waiting, ready = 0, 0, 1, 0
         operators[0], call = _GROUP, _GROUP
         while True:

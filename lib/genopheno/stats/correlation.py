@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from genopheno.compiled import kernel
-from genopheno.runs import slices
+from genopheno.runs import interruptibly
 
 _CHUNK = 2**15
 BAND = 2**20
@@ -46,10 +46,10 @@ def bands(values: np.ndarray) -> Iterator[np.ndarray]:
     numbers = np.zeros(len(values), np.uint8)
     if count:
         edges = np.sort(values[:: len(values) // (64 * count)])[64::64][: count - 1]
-        for start, _ in zip(range(0, len(values), BAND), slices(), strict=False):
+        for start in interruptibly(range(0, len(values), BAND)):
             some = slice(start, start + BAND)
             numbers[some] = np.searchsorted(edges, values[some])
-    for number, _ in zip(range(count or 1), slices(), strict=False):
+    for number in interruptibly(range(count or 1)):
         yield np.flatnonzero(numbers == number)
 
 

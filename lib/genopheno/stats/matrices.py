@@ -197,10 +197,8 @@ def _check_rounding(name: str, square: np.ndarray, labels: Sequence[Any], spread
         gaps, sizes = abs(rows - square[:, top : top + _BAND].T), abs(rows)
         gaps[gaps <= rounding * sizes + 1e-7 * np.minimum(spread, np.maximum(sizes, 1))] = 0
         if gaps.max() > worst:
-            worst, (first, second) = (
-                gaps.max(),
-                divmod(top * len(square) + gaps.argmax(), len(square)),
-            )
+            worst = gaps.max()
+            first, second = divmod(top * len(square) + gaps.argmax(), len(square))
     diagonal = abs(square.diagonal().astype(float))
     if diagonal.max() > max(rounding, 1e-7) * min(spread, 1):
         item = int(diagonal.argmax())

@@ -80,9 +80,8 @@ def _trace(_typing: Any, x: Any, x_rows: Any, ys: Any, y_start: Any, y_rows: Any
                     sums[y] = builder.fadd(sums[y], terms[0]) if y in sums else terms[0]
         return context.make_tuple(builder, signature.return_type, list(sums.values()))
 
-    return types.UniTuple(Lanes(types.float32, 8), len(ys))(
-        x, x_rows, ys, y_start, y_rows
-    ), generate
+    sums = types.UniTuple(Lanes(types.float32, 8), len(ys))
+    return sums(x, x_rows, ys, y_start, y_rows), generate
 
 
 trace: Any = _trace

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genopheno.compiled import kernel, pointer
-from genopheno.lanes import prefetch, total
+from genopheno.lanes import aligned, prefetch, total
 from genopheno.runs import spans
 from genopheno.stats.matrices import count_items, pair
 from genopheno.stats.permutations import ROUNDING
@@ -44,8 +44,7 @@ class _Digits:
     def _digit(self, above: float, step: float) -> _Digit:
         items = count_items(len(self.values))
         shape = -(-items // SIDE), items, SIDE
-        room = np.zeros(math.prod(shape) + SIDE, np.int16)
-        panels = room[-room.ctypes.data // 2 % SIDE :][: math.prod(shape)].reshape(shape)
+        panels = aligned(math.prod(shape), np.int16).reshape(shape)
         return _Digit(panels, step, math.sqrt(_round_into(panels, self.values, above, step)))
 
 

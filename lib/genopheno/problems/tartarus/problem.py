@@ -115,9 +115,8 @@ class Tartarus(Objective):
         if isinstance(controller, str) and controller:
             strings = ActionString(len(controller))
             return float(self.evaluate(strings, read_actions(controller))[0])
-        return self._rule.mean(
-            int(self._points(self._distinct, controller).sum()), len(self._distinct)
-        )
+        points = self._points(self._distinct, controller)
+        return self._rule.mean(int(points.sum()), len(points))
 
     def scores(self, controller: str | Controller) -> np.ndarray:
         """Return the score on each board."""
