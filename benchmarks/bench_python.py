@@ -1,12 +1,11 @@
 """What plain Python pays to use the compiled loop, and what a second worker gains."""
 
-import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
 
 import genopheno as gp
-from timing import Row, cpu_seconds
+from timing import Row, cpu_seconds, wall_seconds
 
 QUINTIC = "x**5 - 2*x**3 + x**2 - 2*x + 2"
 
@@ -17,12 +16,6 @@ def express(genotype: np.ndarray) -> str:
 
 def fitness(text: str) -> int:
     return text.count("AC")
-
-
-def wall_seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def rows() -> Iterator[Row]:

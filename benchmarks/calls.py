@@ -8,7 +8,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -22,6 +21,7 @@ from scipy.spatial.distance import pdist, squareform  # noqa: E402
 
 import calls_measuring  # noqa: E402
 import calls_searching  # noqa: E402
+from timing import wall_seconds  # noqa: E402
 
 
 def python(*arguments: object) -> Callable[[], object]:
@@ -52,17 +52,11 @@ COMMANDS = [
 ]
 
 
-def seconds(call: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    call()
-    return time.perf_counter() - start
-
-
 rows = []
 for label, small, large, prepare in calls_searching.CALLS + calls_measuring.CALLS + COMMANDS:
-    first = seconds(lambda: prepare(False)())  # noqa: B023
-    warm = min(map(seconds, [prepare(False)] * 2))
-    rows.append((label, small, first, warm, large, seconds(prepare(True))))
+    first = wall_seconds(lambda: prepare(False)())  # noqa: B023
+    warm = min(map(wall_seconds, [prepare(False)] * 2))
+    rows.append((label, small, first, warm, large, wall_seconds(prepare(True))))
     print("{}, {}: {:.3g} s at first, then {:.3g} s; {}: {:.3g} s".format(*rows[-1]), flush=True)
 columns = ["call", "small", "first_seconds", "small_seconds", "large", "large_seconds"]
 table = pd.DataFrame(rows, columns=columns)

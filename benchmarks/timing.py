@@ -1,4 +1,4 @@
-"""Time our code and its peers, in CPU seconds on one thread."""
+"""Time our code and its peers."""
 
 import json
 import os
@@ -31,6 +31,13 @@ def cpu_seconds(work: Callable[[], object], budget: float = 1.0) -> float:
         work()
         times.append(time.process_time() - start)
     return min(times)
+
+
+def wall_seconds(work: Callable[[], object]) -> float:
+    """Return the time that one call takes by the clock."""
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
 
 
 def peer(script: str, *arguments: object) -> Any:
