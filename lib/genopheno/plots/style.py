@@ -1,5 +1,6 @@
 """The one style, and the marks that most figures share."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,8 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 from numpy.typing import ArrayLike
 
 STYLE = Path(__file__).with_name("genopheno.mplstyle")
@@ -34,6 +37,12 @@ def axes_or_new(ax: Axes | None, **figure: Any) -> Axes:
         return ax
     with plt.style.context(STYLE):
         return plt.subplots(**figure)[1]
+
+
+def typeset_minus_signs(figure: Figure) -> None:
+    """Give the numbers in titles and legends the true minus sign that the axes have."""
+    for text in figure.findobj(Text):
+        text.set_text(re.sub(r"(?<=[ \[(])-(?=\d)", "−", text.get_text()))
 
 
 def plot_band(ax: Axes, x: ArrayLike, estimates: ArrayLike, **line: Any) -> None:

@@ -120,8 +120,9 @@ def plot_adaptations(rows: pd.DataFrame, fitness: str) -> Figure:
     panels = {"the first run": rows[rows["run"] == 0], "mean of runs, with 95% interval": rows}
     for (top, bottom), (title, chosen) in zip(axes.T, panels.items(), strict=True):
         for colour, (name, own) in enumerate(chosen.groupby("method", sort=False), 1):
-            plot_course(top, own, "best", color=f"C{colour}", label=name, linestyle="-" * colour)
-            plot_course(bottom, own, "adapted", color=f"C{colour}")
+            line = {"color": f"C{colour}", "linestyle": "-" * colour}
+            plot_course(top, own, "best", label=name, **line)
+            plot_course(bottom, own, "adapted", **line)
         top.set(title=title, xlabel="")
     axes[0, 0].set(ylabel=f"best {fitness}")
     axes[1, 0].set(ylabel="members who adapt (%)")

@@ -16,7 +16,7 @@ from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
 from genopheno.checks import one_of
-from genopheno.plots.style import STYLE
+from genopheno.plots.style import STYLE, typeset_minus_signs
 from genopheno.runs import count_workers
 from genopheno.study import tables
 from genopheno.study.claims import Claims, claims_table
@@ -106,6 +106,7 @@ class Study:
     def figure(self, figure: Figure, name: str, caption: str) -> None:
         """Show a figure, and store it under a name such as "seaton-3.13"."""
         self._made["figures"][name] = caption
+        typeset_minus_signs(figure)
         for kind in [] if self._task == "verify" else {"png", *self._orders.formats}:
             file = io.BytesIO()
             figure.savefig(file, format=kind, metadata=_UNDATED[kind])
