@@ -1,8 +1,11 @@
 """The report, the README and the gallery say what the stored results say."""
 
 import json
+import os
 import re
 import shutil
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -20,14 +23,29 @@ OUTLINE = tomllib.loads((ROOT / "docs/replication.toml").read_text("utf-8"))
 LEDGER = read_ledger(Project(ROOT), "full")
 
 
+def copy_to(folder, *patterns):
+    for path in (path for pattern in patterns for path in ROOT.glob(pattern)):
+        (target := folder / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, target)
+
+
 @pytest.fixture
 def copy(tmp_path):
     inputs = ["docs/*.toml", "benchmarks/*.csv", "data/full/*.json", "notebooks/*.ipynb"]
-    for pattern in [*GENERATED, *inputs, "papermill-params/full/*"]:
-        for path in ROOT.glob(pattern):
-            (target := tmp_path / path.relative_to(ROOT)).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(path, target)
+    copy_to(tmp_path, *GENERATED, *inputs, "papermill-params/full/*")
     return tmp_path
+
+
+def test_verify_fails_when_a_kernel_is_broken(copy):
+    copy_to(copy, "lib/**/*.py", "lib/**/*.mplstyle", "data/full/seaton-7-simple-cycler-*")
+    genes = copy / "lib/genopheno/representations/genes.py"
+    sound, broken = "(other >= pointer(parent)[gene])", "(other > pointer(parent)[gene])"
+    genes.write_text(genes.read_text("utf-8").replace(sound, broken), "utf-8")
+    folders = {"PYTHONPATH": str(copy / "lib"), "NUMBA_CACHE_DIR": str(copy / "cache")}
+    command = [sys.executable, "-m", "genopheno", "verify", "seaton-7-simple-cycler"]
+    ran = subprocess.run(command, cwd=copy, env=os.environ | folders, capture_output=True)
+    assert ran.returncode == 1
+    assert re.search(rb"seaton-7-simple-cycler-.*\.csv at .* is stored as", ran.stderr)
 
 
 def test_the_generated_pages_are_current(copy):
