@@ -45,7 +45,7 @@ lint: $(READY)
 	$(BIN)lint-imports --no-cache
 
 lab: $(READY)
-	$(RUN) jupyterlab notebooks
+	$(RUN) jupyterlab notebooks $(SETTINGS)
 
 # The README's speeds are rewritten even if a target is missed.
 bench: $(READY) .venv-peers/ready
