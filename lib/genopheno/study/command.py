@@ -8,8 +8,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-import genopheno as gp
 from genopheno.study.install import install
+from genopheno.study.locality_command import locality
+from genopheno.study.mantel_command import mantel
+from genopheno.study.options import Workers, option
 from genopheno.study.project import Project, StudyError
 
 app = typer.Typer(
@@ -26,16 +28,9 @@ class Format(StrEnum):
     svg = "svg"
 
 
-def _option(description: str, *names: str, **settings: Any) -> Any:
-    return typer.Option(*names, help=description, **settings)
-
-
 Notebooks = Annotated[list[str] | None, typer.Argument(help="Notebooks' names; by default, all.")]
-Profile = Annotated[Literal["quick", "full"], _option("full is the theses' scale.")]
-Formats = Annotated[list[Format] | None, _option("Write this beside PNG.", "--format")]
-Workers = Annotated[int | None, _option("By default, all usable cores.", min=1)]
-Seed = Annotated[int, _option("The same seed gives the same result.", min=0)]
-Matrix = Annotated[Path, typer.Argument(help="A distance matrix: CSV, TSV, text or .npy.")]
+Profile = Annotated[Literal["quick", "full"], option("full is the theses' scale.")]
+Formats = Annotated[list[Format] | None, option("Write this beside PNG.", "--format")]
 
 
 @app.command()
@@ -44,7 +39,7 @@ def figures(
     profile: Profile = "quick",
     formats: Formats = None,
     workers: Workers = None,
-    scheduler: Annotated[str | None, _option("A Dask scheduler's address.")] = None,
+    scheduler: Annotated[str | None, option("A Dask scheduler's address.")] = None,
 ) -> None:
     """Compute and draw, resuming from checkpoints."""
     _run("compute", notebooks, profile, formats=formats or (), workers=workers, scheduler=scheduler)
@@ -95,60 +90,8 @@ def init(folder: Annotated[Path, typer.Argument()] = Path()) -> None:
     print(f"Added {added} files to {folder.resolve()}, and left {kept} as they were.")
 
 
-@app.command()
-def mantel(
-    x: Matrix,
-    y: Matrix,
-    control: Annotated[Path | None, _option("A third matrix, for a partial test.")] = None,
-    method: Literal["pearson", "spearman"] = "pearson",
-    alternative: Literal["greater", "less", "two-sided"] = "greater",
-    permutations: Annotated[int, typer.Option(min=0)] = 999,
-    seed: Seed = 1,
-    workers: Workers = None,
-) -> None:
-    """Test whether two distance matrices are correlated."""
-    paths = {"x": x, "y": y} | ({"z": control} if control else {})
-    matrices = [gp.read_distances(path) for path in paths.values()]
-    test = gp.partial_mantel if control else gp.mantel
-    settings = {"method": method, "alternative": alternative, "permutations": permutations}
-    try:
-        print(test(*matrices, **settings, seed=seed, workers=workers))
-    except ValueError as error:
-        files = ", ".join(f"{name} is {path}" for name, path in paths.items())
-        raise StudyError(f"{error} ({files})") from None
-
-
-@app.command()
-def locality(
-    grammar: Annotated[Path, typer.Argument(help="A BNF grammar.")],
-    length: Annotated[int, _option("Codons in a genotype.")] = 100,
-    codon_size: int = 256,
-    wraps: int = 0,
-    max_depth: int | None = None,
-    at_limit: Literal["invalid", "terminals"] = "invalid",
-    mutation_rate: Annotated[float | None, _option("By default, 2 / length.")] = None,
-    spaces: Annotated[Literal["keep", "ignore"] | None, _option("Of unquoted space.")] = None,
-    ranges: Annotated[list[str] | None, _option("NAME=COUNT, for GE_RANGE:NAME.")] = None,
-    samples: int = 20,
-    seed: Seed = 1,
-    workers: Workers = None,
-    output: Annotated[list[Path] | None, _option("A .csv, .tex, .png, .pdf or .svg.")] = None,
-) -> None:
-    """Measure the locality of grammatical evolution on a grammar."""
-    counts = {name: count for name, _, count in (text.partition("=") for text in ranges or [])}
-    if not all(count.isdecimal() for count in counts.values()):
-        raise StudyError("write --ranges NAME=COUNT, as in dataset_n_vars=5")
-    from genopheno.locality.export import check_suffix
-
-    for path in output or []:
-        check_suffix(path)
-    rules = gp.Grammar.read(grammar, spaces=spaces, ranges={k: int(v) for k, v in counts.items()})
-    rate = 2 / max(length, 4) if mutation_rate is None else mutation_rate
-    ge = gp.GE(rules, length, codon_size, wraps, rate, max_depth=max_depth, at_limit=at_limit)
-    report = gp.measure_locality(ge, samples=samples, seed=seed, workers=workers)
-    print(report)
-    for path in output or []:
-        report.save(path)
+app.command()(mantel)
+app.command()(locality)
 
 
 @app.command()
