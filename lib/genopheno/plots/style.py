@@ -1,7 +1,9 @@
 """The one style, and the marks that most figures share."""
 
+import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +25,12 @@ ALPHA_SCALE = LinearSegmentedColormap.from_list(
 PUBLISHED: dict[str, Any] = {"color": "black", "marker": "x", "linestyle": "none", "zorder": 3}
 """How a published value is drawn."""
 
+_UNDATED: dict[str, dict[str, None]] = {
+    "png": {"Software": None},
+    "pdf": {"CreationDate": None},
+    "svg": {"Date": None},
+}
+
 
 def alpha_colours(alphas: Iterable[float]) -> dict[float, Any]:
     """Return a colour for each of SIGMUTATE's alphas, on the diverging scale."""
@@ -37,6 +45,24 @@ def axes_or_new(ax: Axes | None, **figure: Any) -> Axes:
         return ax
     with plt.style.context(STYLE):
         return plt.subplots(**figure)[1]
+
+
+def figure_bytes(figure: Figure, kind: str, dpi: float | None = None) -> bytes:
+    """Return a figure as "png", "pdf" or "svg": always the same bytes, with TrueType in a PDF."""
+    file = io.BytesIO()
+    with plt.rc_context({"pdf.fonttype": 42, "svg.hashsalt": "genopheno"}), _layout_kept(figure):
+        figure.savefig(file, format=kind, dpi=dpi, metadata=_UNDATED[kind])
+    return file.getvalue()
+
+
+@contextmanager
+def _layout_kept(figure: Figure) -> Iterator[None]:
+    """Put the axes back afterwards. Each drawing moves them a little, from where they last were."""
+    places = [(ax, ax.get_position(original=True), ax.get_in_layout()) for ax in figure.axes]
+    yield
+    for ax, place, in_layout in places:
+        ax.set_position(place)
+        ax.set_in_layout(in_layout)
 
 
 def typeset_minus_signs(figure: Figure) -> None:

@@ -1,6 +1,5 @@
 """A notebook's side of a study: its sweeps, figures, tables and claims."""
 
-import io
 import json
 import os
 from collections.abc import Callable
@@ -16,14 +15,12 @@ from IPython.display import Image, Markdown, display
 from matplotlib.figure import Figure
 
 from genopheno.checks import one_of
-from genopheno.plots.style import STYLE, typeset_minus_signs
+from genopheno.plots.style import STYLE, figure_bytes, typeset_minus_signs
 from genopheno.runs import count_workers
 from genopheno.study import tables
 from genopheno.study.claims import Claims, claims_table
 from genopheno.study.project import PROFILES, Orders, Project, StudyError
 from genopheno.study.sweep import Grid, Sweep, cells_of
-
-_UNDATED = {"png": {"Software": None}, "pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 class Study:
@@ -107,12 +104,11 @@ class Study:
         """Show a figure, and store it under a name such as "seaton-3.13"."""
         self._made["figures"][name] = caption
         typeset_minus_signs(figure)
-        for kind in [] if self._task == "verify" else {"png", *self._orders.formats}:
-            file = io.BytesIO()
-            figure.savefig(file, format=kind, metadata=_UNDATED[kind])
-            self._stage("figures", f"{name}.{kind}", file.getvalue())
+        for kind in [] if self._task == "verify" else dict.fromkeys(["png", *self._orders.formats]):
+            content = figure_bytes(figure, kind)
+            self._stage("figures", f"{name}.{kind}", content)
             if kind == "png":
-                display(Image(file.getvalue()), _caption(name, caption))
+                display(Image(content), _caption(name, caption))
         plt.close(figure)
 
     def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
