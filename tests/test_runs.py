@@ -1,12 +1,10 @@
 import _thread
-import os
 import threading
 import time
 
 import numpy as np
 import pytest
 
-from genopheno import runs
 from genopheno.compiled import kernel
 from genopheno.runs import bits, count_workers, derive_seed, parallel_map, slices, spans
 
@@ -33,13 +31,6 @@ def test_a_seed_depends_on_each_label_and_none_is_fresh():
 
 def test_parallelism_happens_only_at_the_outermost_level():
     assert list(parallel_map(lambda _: count_workers(None), range(4), 2)) == [1] * 4
-
-
-def test_long_python_work_moves_to_processes_and_keeps_its_order(monkeypatch):
-    monkeypatch.setattr(runs, "_PROCESS_SECONDS", 0)
-    results = list(parallel_map(lambda i: (i, os.getpid()), range(6), 2, processes=True))
-    assert [i for i, _ in results] == list(range(6))
-    assert results[-1][1] != os.getpid()
 
 
 def test_an_interrupt_stops_the_worker_threads_too():

@@ -1,12 +1,15 @@
 """Random streams and the parallel map."""
 
 import hashlib
+import os
 import secrets
+import sys
 import threading
 import time
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
+from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import joblib
@@ -14,6 +17,7 @@ import numpy as np
 
 from genopheno.checks import whole
 from genopheno.compiled import high_product, inline
+from genopheno.parcel import Parcel
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -21,7 +25,6 @@ Stream = np.ndarray
 """The state of a SplitMix64 generator (Steele, Lea and Flood, 2014): an array of one word."""
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_PROCESS_SECONDS = 4.0
 _worker = threading.local()
 
 
@@ -70,11 +73,14 @@ def below(stream: Stream, limit: int) -> int:
     return high_product(bits(stream), np.uint64(limit))
 
 
-def count_workers(workers: int | None) -> int:
-    """Return the workers to use: by default all usable cores, or one inside another worker."""
+def count_workers(workers: int | None, processes: bool = False) -> int:
+    """Return the workers to use: by default all usable cores.
+
+    The default is one inside another worker, and for plain Python, which would need `processes`.
+    """
     if workers is not None:
         return whole("workers", workers, 1)
-    return 1 if getattr(_worker, "abandoned", None) else joblib.cpu_count()
+    return 1 if processes or getattr(_worker, "abandoned", None) else joblib.cpu_count()
 
 
 def parallel_map(
@@ -84,41 +90,39 @@ def parallel_map(
     *,
     processes: bool = False,
     ordered: bool = True,
-    cluster: bool = False,
 ) -> Iterator[Result]:
     """Yield `function(item)` for each item, in order or else as each is finished.
 
-    Kernels share threads. Plain Python needs `processes`, which take seconds to start, and so are
-    started only once the work has shown itself long enough to repay them. With `cluster`, every
-    item goes to the back end that joblib has been configured with.
+    Kernels share threads. Plain Python would need `processes`, and so stays in this one unless
+    `workers` asks for more. Then each call has a copy of the function and all that it reads.
     """
-    waiting, jobs = deque(items), count_workers(workers)
+    waiting, jobs = list(items), count_workers(workers, processes)
     abandoned = getattr(_worker, "abandoned", None) or threading.Event()
-    total, start = len(waiting), time.perf_counter()
-    while waiting:
-        spent, done = time.perf_counter() - start, total - len(waiting)
-        worthwhile = not processes or (done and spent / done * len(waiting) > _PROCESS_SECONDS)
-        if cluster or (min(jobs, len(waiting)) > 1 and worthwhile):
-            break
-        yield _work(function, waiting.popleft(), abandoned)
-    else:
+    if min(jobs, len(waiting)) <= 1:
+        yield from (as_worker(function, item, abandoned) for item in waiting)
         return
-    pool = joblib.Parallel(
-        -1 if cluster else jobs,
-        prefer="processes" if processes else "threads",
-        return_as="generator" if ordered else "generator_unordered",
-        batch_size=1,
-        pre_dispatch="all" if cluster else "2 * n_jobs",  # more workers may yet join a cluster
-    )
-    shared = None if processes or cluster else abandoned
+    order = "generator" if ordered else "generator_unordered"
+    pool = partial(joblib.Parallel, jobs, return_as=order, batch_size=1)
+    if processes:
+        parcel = Parcel(function)
+        # joblib keeps its processes for the next call, unless the initialiser's arguments change.
+        surroundings = Path.cwd(), dict(os.environ), list(sys.path)
+        fresh = pool(backend="loky", initializer=id, initargs=(surroundings,))
+        sent = (joblib.delayed(as_worker)(parcel, item) for item in waiting)
+        yield from map(parcel.receive, fresh(sent))
+        return
     try:
-        yield from pool(joblib.delayed(_work)(function, item, shared) for item in waiting)
+        shared = (joblib.delayed(as_worker)(function, item, abandoned) for item in waiting)
+        yield from pool(backend="threading")(shared)
     except BaseException:
         abandoned.set()
         raise
 
 
-def _work(function: Callable[[Item], Result], item: Item, abandoned: Any) -> Result:
+def as_worker(
+    function: Callable[[Item], Result], item: Item, abandoned: threading.Event | None = None
+) -> Result:
+    """Return `function(item)`, which by default then starts no workers of its own."""
     outer = getattr(_worker, "abandoned", None)
     _worker.abandoned = abandoned or threading.Event()
     try:

@@ -21,9 +21,9 @@ def in_batches(
     A run is made of `parts`, and records `each` bytes. Too many are refused now, not on iteration.
     """
     fits(f"the records of {runs:,} run(s)", runs * each, "make fewer runs at once, or record less")
-    workers, processes = count_workers(workers), calls_python(parts)
-    shares = 64 if processes else 16  # processes wait while the first batch is timed
-    size = runs if workers == 1 else math.ceil(runs / (shares * workers))
+    processes = calls_python(parts)
+    workers = count_workers(workers, processes)
+    size = runs if workers == 1 else math.ceil(runs / (16 * workers))
     size = min(size, math.ceil(BATCH_BYTES / each))
     batches = [range(first, min(first + size, runs)) for first in range(0, runs, size)]
     made = parallel_map(make, batches, workers, processes=processes)

@@ -1,13 +1,14 @@
-"""Spread sweeps over a Dask cluster, through joblib's back end for it."""
+"""Spread sweeps over a Dask cluster."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import joblib
-
 from genopheno import __version__
 from genopheno.compiled import source_hash
+from genopheno.parcel import Parcel
+from genopheno.runs import Item, Result, as_worker
 from genopheno.study.project import StudyError
 
 PATIENCE = 5
@@ -26,7 +27,7 @@ def refuse_other_version(found: str, wanted: str, worker: str = "a worker") -> N
 
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
-    """Send the parallel map's work to a scheduler's workers, which must run this same code."""
+    """Yield a client of the scheduler, whose workers must run this same code."""
     try:
         from distributed import Client
     except ImportError:
@@ -46,6 +47,24 @@ def connect(address: str) -> Iterator[Any]:
             ) from None
         for worker, version in versions.items():
             refuse_other_version(version, library_version(), f"the worker at {worker}")
-        # A cluster may have no workers yet, while its jobs wait in a queue.
-        with joblib.parallel_config("dask", client=client, wait_for_workers_timeout=0):
-            yield client
+        yield client
+
+
+def cluster_map(
+    function: Callable[[Item], Result], items: Iterable[Item], address: str
+) -> Iterator[Result]:
+    """Yield `function(item)` for each item as a worker finishes it, however late workers come."""
+    parcel, version = Parcel(function), library_version()
+    with connect(address) as client:
+        from distributed import as_completed
+
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {address}", file=sys.stderr, flush=True)
+        sent = [client.submit(_work, parcel, item, version, pure=False) for item in items]
+        for future in as_completed(sent):
+            yield parcel.receive(future.result())
+
+
+def _work(parcel: Parcel, item: Any, version: str) -> bytes:
+    refuse_other_version(library_version(), version)  # it may have joined since we connected
+    return as_worker(parcel, item)

@@ -3,7 +3,6 @@
 import pickle
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -15,8 +14,8 @@ import pandas as pd
 from tqdm import tqdm
 
 from genopheno.compiled import source_hash
-from genopheno.runs import derive_seed, parallel_map
-from genopheno.study.cluster import connect, library_version, refuse_other_version
+from genopheno.runs import count_workers, derive_seed, parallel_map
+from genopheno.study.cluster import cluster_map
 from genopheno.study.fingerprint import fingerprint
 from genopheno.study.project import write_whole
 
@@ -84,26 +83,19 @@ class Sweep:
             if checkpoints and (checkpoints / key).exists()
         }
         waiting = [job for job in zip(keys, cells, strict=True) if job[0] not in done]
-        version = library_version()
 
         def work(job: tuple[str, Cell]) -> tuple[str, tuple[pd.DataFrame, float]]:
-            refuse_other_version(library_version(), version)  # a cluster's workers come and go
             return job[0], self.compute(job[1])
 
-        on_cluster = bool(self.scheduler and waiting)
-        with connect(str(self.scheduler)) if on_cluster else nullcontext():
-            finished = parallel_map(
-                work,
-                waiting,
-                self.workers,
-                processes=self.processes,
-                ordered=False,
-                cluster=on_cluster,
-            )
-            style = {"unit": "cell", "ncols": 88, "mininterval": 1, "smoothing": 0}
-            count = {"total": len(cells), "initial": len(done), "disable": not waiting}
-            for key, result in tqdm(finished, f"  {self.name}", **style, **count):
-                if checkpoints:
-                    write_whole(checkpoints / key, pickle.dumps(result))
-                done[key] = result
+        if self.scheduler and waiting:
+            finished = cluster_map(work, waiting, self.scheduler)
+        else:
+            workers = count_workers(self.workers)
+            finished = parallel_map(work, waiting, workers, processes=self.processes, ordered=False)
+        style = {"unit": "cell", "ncols": 88, "mininterval": 1, "smoothing": 0}
+        count = {"total": len(cells), "initial": len(done), "disable": not waiting}
+        for key, result in tqdm(finished, f"  {self.name}", **style, **count):
+            if checkpoints:
+                write_whole(checkpoints / key, pickle.dumps(result))
+            done[key] = result
         return [done[key] for key in keys]
