@@ -75,3 +75,12 @@ def test_primitives_that_the_problem_cannot_read_are_named():
 def test_arrays_must_match():
     with pytest.raises(ValueError, match="a row for each value"):
         gp.Regression([1, 2, 3], [1, 2])
+
+
+def test_targets_have_the_c_librarys_bits_on_any_processor():
+    problem = gp.Regression("x**5 - x**3 + exp(x) * log(x + 3) + tanh(x) + tan(x)", points=500)
+    expected = [
+        x**5 - x**3 + math.exp(x) * math.log(x + 3) + math.tanh(x) + math.tan(x)
+        for x in problem.x[:, 0].tolist()
+    ]
+    assert problem.y.tolist() == expected

@@ -1,5 +1,7 @@
 """Distances between genotypes: Hamming, and the expected variation distance."""
 
+import math
+
 import numpy as np
 
 from genopheno.checks import require_memory
@@ -37,8 +39,9 @@ def variation_steps(sizes: np.ndarray, rates: np.ndarray) -> tuple[float, np.nda
             "expected variation distance is undefined: use a rate in between"
         )
     steps = np.zeros(len(sizes))
-    steps[mutable] = np.log10((sizes[mutable] - 1) * (1 - rates[mutable]) / rates[mutable])
-    return float(-np.log10(1 - rates).sum()), steps
+    log10 = np.vectorize(math.log10, [float])  # NumPy's own rounds differently with AVX-512
+    steps[mutable] = log10((sizes[mutable] - 1) * (1 - rates[mutable]) / rates[mutable])
+    return float(-log10(1 - rates).sum()), steps
 
 
 def variation_distances(genotypes: np.ndarray, sizes: np.ndarray, rates: np.ndarray) -> np.ndarray:

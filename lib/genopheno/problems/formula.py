@@ -1,23 +1,54 @@
-"""Read a formula such as `x**4 - 2*x**3`, without running it as Python."""
+"""Read a formula such as `x**4 - 2*x**3`, without running it as Python.
+
+NumPy's `power`, `exp` and their kin round differently on a processor with AVX-512, and a target's
+last bit can decide a search. So these come from the C library, as they do for programs.
+"""
 
 import ast
+import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from genopheno.checks import one_of
+from genopheno.compiled import kernel
+
+_TRANSCENDENTAL = ("sin", "cos", "tan", "tanh", "exp", "log")
+
+
+@kernel
+def _apply_in_place(which: int, values: np.ndarray) -> None:
+    for i, x in enumerate(values):
+        if which < 3:
+            values[i] = math.sin(x) if which == 0 else math.cos(x) if which == 1 else math.tan(x)
+        else:
+            values[i] = math.tanh(x) if which == 3 else math.exp(x) if which == 4 else math.log(x)
+
+
+def _transcendental(name: str, argument: Any) -> np.ndarray:
+    values = np.array(argument, float, ndmin=1)
+    _apply_in_place(_TRANSCENDENTAL.index(name), values)
+    return values
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    return np.square(base) if np.all(exponent == 2) else np.float_power(base, exponent)
+
 
 _OPERATORS: dict[type, Any] = {
     ast.Add: np.add,
     ast.Sub: np.subtract,
     ast.Mult: np.multiply,
     ast.Div: np.divide,
-    ast.Pow: np.power,
+    ast.Pow: _power,
     ast.USub: np.negative,
     ast.UAdd: np.positive,
 }
-_FUNCTIONS = {n: getattr(np, n) for n in ["sin", "cos", "tan", "tanh", "exp", "log", "sqrt", "abs"]}
+_FUNCTIONS = {"sqrt": np.sqrt, "abs": np.abs} | {
+    name: partial(_transcendental, name) for name in _TRANSCENDENTAL
+}
 _CONSTANTS = {"pi": np.pi}
 
 
