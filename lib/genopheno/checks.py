@@ -1,7 +1,8 @@
 """Checks of arguments, with errors that name the argument and the cure."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from numbers import Integral, Real
 from pathlib import Path
@@ -10,6 +11,10 @@ from typing import Any
 import psutil
 
 MOST_BYTES = 4 * 2**30
+
+_OWN_GROUPS, _GROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
+_MEMORY_FILES = {"": ("memory.max", "anon"), "memory": ("memory.limit_in_bytes", "total_rss")}
+"""For version 2 of Linux's control groups, and version 1: the limit, and what counts towards it."""
 
 
 def whole(name: str, value: Any, low: int, high: float = math.inf) -> int:
@@ -53,20 +58,39 @@ def fits(what: str, size: int, cure: str) -> None:
 
 
 def require_memory(needed: float, what: str, cure: str) -> None:
-    """Raise unless so many more bytes are free: in the machine, its container and this process."""
+    """Raise unless so many more bytes are free: in the machine, its job and this process."""
     if needed < 2**26:
         return
-    process, container = psutil.Process(), Path("/sys/fs/cgroup/memory.max")
-    used, free = process.memory_info(), psutil.virtual_memory().available
-    if container.exists() and (allowed := container.read_text().strip()) != "max":
-        free = min(free, int(allowed) - used.rss)
+    process = psutil.Process()
+    free = min([psutil.virtual_memory().available, *_room_in_groups()])
     if hasattr(psutil, "RLIMIT_AS"):
         allowed = process.rlimit(psutil.RLIMIT_AS)[0]
-        free = free if allowed == psutil.RLIM_INFINITY else min(free, allowed - used.vms)
+        if allowed != psutil.RLIM_INFINITY:
+            free = min(free, allowed - process.memory_info().vms)
     if needed > free:
         raise MemoryError(
             f"{what} needs {needed / 1e9:,.2f} GB, and {free / 1e9:,.2f} GB is free: {cure}"
         )
+
+
+def _room_in_groups() -> Iterator[int]:
+    """Yield the bytes left under each limit that a container, SLURM or systemd sets on us.
+
+    A limit may be on this process's control group, or on any above it.
+    """
+    for line in _lines(_OWN_GROUPS):
+        _, controller, group = line.split(":", 2)
+        if controller in _MEMORY_FILES:
+            limit, used = _MEMORY_FILES[controller]
+            own = Path(group.lstrip("/"))
+            for folder in (_GROUPS / controller / level for level in [own, *own.parents]):
+                with suppress(OSError, ValueError):  # out of a container's sight, or "max"
+                    counts = dict(map(str.split, _lines(folder / "memory.stat")))
+                    yield int((folder / limit).read_text()) - int(counts.get(used, 0))
+
+
+def _lines(path: Path) -> list[str]:
+    return path.read_text().splitlines() if path.exists() else []
 
 
 def suggest(value: Any, known: Iterable[str]) -> str:
