@@ -4,11 +4,8 @@ A *kernel* is called from Python. A *part* is a NamedTuple of arrays whose metho
 from its class, so one kernel serves every representation and problem at no run-time cost.
 """
 
-import hashlib
-import os
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
@@ -19,7 +16,9 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
 from numba.extending import intrinsic, lower_builtin, register_jitable
 
-from genopheno.numba_tuning import CheckedCache, LinkOnly
+from genopheno.kernel_cache import KernelCache, is_hashed
+from genopheno.kernel_cache import source_hash as source_hash
+from genopheno.numba_tuning import LinkOnly
 
 F = TypeVar("F", bound=Callable[..., Any])
 T = TypeVar("T", bound=type)
@@ -28,29 +27,11 @@ _CALLED = {"error_model": "numpy", "pipeline_class": LinkOnly}
 _METHODS: dict[Any, type] = {}
 
 
-@cache
-def source_hash() -> str:
-    """Return a hash of all the code that computes, which is all but `plots/` and `study/`."""
-    library = Path(__file__).parent
-    digest = hashlib.sha256()
-    for path in sorted(library.rglob("*.py")):
-        if path.relative_to(library).parts[0] not in ("plots", "study"):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
-
-
 def _cached(function: F, **options: bool) -> F:
-    # numba watches only a kernel's own file, and would miss an edit to anything that it calls.
-    usual = numba.config.CACHE_DIR
-    home = usual or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    numba.config.CACHE_DIR = str(Path(home, "genopheno", source_hash()))
-    try:
-        jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
-        dispatcher = jit(function)
-        dispatcher._cache = CheckedCache(function)
-        return cast(F, dispatcher)
-    finally:
-        numba.config.CACHE_DIR = usual
+    jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
+    dispatcher = jit(function)
+    dispatcher._cache = KernelCache(function)
+    return cast(F, dispatcher)
 
 
 def kernel(function: F) -> F:
@@ -84,6 +65,8 @@ def routine(function: F) -> F:
 
 def part(cls: T) -> T:
     """Let kernels call the methods of a NamedTuple, with positional arguments."""
+    if not is_hashed(cls):  # numba goes by the name, and would take an edited class for the old one
+        cls.__name__ += f"_{len(_METHODS)}"
     for name, method in vars(cls).items():
         if isinstance(method, FunctionType) and not name.startswith("_"):
             _METHODS[method] = _method_type(inline(method), (cls, name))

@@ -1,9 +1,8 @@
-"""Two changes to how numba builds and loads code. They use its internals, so it is pinned."""
+"""A change to how numba builds code. It uses numba's internals, so the version is pinned."""
 
 from types import SimpleNamespace
 from typing import Any
 
-from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
@@ -31,12 +30,3 @@ class LinkOnly(Compiler):
 
     def __init__(self, typing: Any, target: Any, _library: Any, *arguments: Any) -> None:
         super().__init__(typing, target, _Unbuilt(target.codegen(), "linked"), *arguments)
-
-
-class CheckedCache(FunctionCache):
-    """Two processes that save one kernel at once can file it under each other's types."""
-
-    def load_overload(self, signature: Any, target: Any) -> Any:
-        found = super().load_overload(signature, target)
-        wanted = tuple(getattr(signature, "args", signature))
-        return found if found and tuple(found.signature.args) == wanted else None
