@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 import genopheno as gp
-from genopheno import runs
 
 ALL_ONES = gp.Problem(float, target=8)
 
@@ -31,11 +30,10 @@ class Swaps(gp.Encoding):
         return genotype
 
 
-def test_a_closure_searches_exactly_as_the_compiled_representation_does(monkeypatch):
+def test_a_closure_searches_exactly_as_the_compiled_representation_does():
     weights = np.arange(1, 9)
     expected = gp.evolve(gp.WeightedIntegers(weights, 1), gp.Largest(36), runs=8, seed=1)
     mine, problem = gp.Encoding([2] * 8, lambda g: g @ weights), gp.Problem(float, target=36)
-    monkeypatch.setattr(runs, "_PROCESS_SECONDS", 0)
     for workers in 1, 2:
         pd.testing.assert_frame_equal(
             gp.evolve(mine, problem, runs=8, seed=1, workers=workers), expected
