@@ -8,10 +8,8 @@ THREADS = $(if $(WORKERS),--workers $(WORKERS))
 export PYTHONPATH := $(CURDIR)/lib
 
 # An active conda environment that has the pinned versions is used as it is.
-HAS_PINS = import importlib.metadata as m; \
-	pins = [line.strip().split("==") for line in open("requirements.txt") if "==" in line]; \
-	print(all(m.version(name) == version for name, version in pins))
-ifeq ($(if $(CONDA_PREFIX),$(shell python -c '$(HAS_PINS)' 2>/dev/null)),True)
+HAS_PINS = python -m pip install --dry-run --no-index -r requirements.txt >/dev/null 2>&1 && echo yes
+ifeq ($(if $(CONDA_PREFIX),$(shell $(HAS_PINS))),yes)
 BIN =
 else
 BIN = .venv/bin/
@@ -20,7 +18,7 @@ endif
 RUN = $(BIN)python -m
 
 figures: $(READY)
-	@$(RUN) genopheno figures $(OPTIONS) $(FORMATS) $(THREADS) $(if $(SCHEDULER),--scheduler $(SCHEDULER))
+	@$(RUN) genopheno figures $(OPTIONS) $(FORMATS) $(THREADS) $(if $(SCHEDULER),--scheduler $(SCHEDULER)) $(if $(FRESH),--fresh)
 
 redraw: $(READY)
 	@$(RUN) genopheno redraw $(OPTIONS) $(FORMATS)

@@ -8,3 +8,4 @@ dependencies:
   - pip
   - pip:
       - -r requirements.txt
+      - notebook  # Binder has an older one, which pip must move to suit our JupyterLab

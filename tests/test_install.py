@@ -32,9 +32,11 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
     from packaging.requirements import Requirement
     from packaging.utils import canonicalize_name
 
-    lines = (ROOT / "requirements.txt").read_text().splitlines()[1:]
+    lines = (ROOT / "requirements.txt").read_text().splitlines()
     pins = {
-        canonicalize_name(name): version for name, version in (line.split("==") for line in lines)
+        canonicalize_name(pin.name): next(iter(pin.specifier)).version
+        for pin in (Requirement(line) for line in lines if not line.startswith("#"))
+        if not pin.marker or pin.marker.evaluate()
     }
     extras = SETTINGS["project"]["optional-dependencies"].values()
     for text in [
