@@ -1,29 +1,36 @@
-"""A real scheduler and two worker processes, on loopback."""
+"""A real scheduler and worker processes, on loopback."""
 
 import os
 import socket
+import sys
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import nbformat
 import pandas as pd
 import pytest
 from distributed import Client, LocalCluster
-from typer.testing import CliRunner
 
 import genopheno as gp
 from genopheno.study import cluster
-from genopheno.study.command import app
 from genopheno.study.project import StudyError, write_whole
 from genopheno.study.sweep import Sweep, cells_of
 from genopheno.study.tables import to_csv
 
-LIBRARY = str(Path(gp.__file__).parents[1])
+SETTINGS = {
+    "host": "127.0.0.1",
+    "dashboard_address": None,
+    "threads_per_worker": 1,
+    "silence_logs": 50,
+    "env": {"PYTHONPATH": str(Path(gp.__file__).parents[1])},
+}
 TOY = """
-import distributed
+import os
 import genopheno as gp
+from common import sums
 
 def cell(x, seed):
-    return {"square": x * x, "scheduler": distributed.get_worker().scheduler.address}
+    return {"square": sums.square(x), "process": os.getpid()}
 
 study = gp.Study("toy", globals())
 study.sweep("cells", cell, {"x": range(4)})
@@ -33,27 +40,34 @@ study.finish()
 
 @pytest.fixture(scope="module")
 def address():
-    settings = {
-        "host": "127.0.0.1",
-        "dashboard_address": None,
-        "silence_logs": 50,
-        "env": {"PYTHONPATH": LIBRARY},
-    }
-    with LocalCluster(n_workers=2, threads_per_worker=1, **settings) as local:
+    with LocalCluster(n_workers=2, **SETTINGS) as local:
         yield local.scheduler_address
 
 
-def test_the_command_sends_a_notebooks_cells_to_the_scheduler(address, tmp_path, monkeypatch):
+def test_the_command_waits_for_a_worker_and_runs_no_cell_itself(tmp_path):
     cells = [*map(nbformat.v4.new_code_cell, ['profile = "quick"\nseed = 1', TOY])]
     cells[0].metadata.tags = ["parameters"]
-    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"language_info": {"name": "python"}})
+    notebook = nbformat.v4.new_notebook(cells=cells)
     write_whole(tmp_path / "notebooks/toy.ipynb", nbformat.writes(notebook).encode())
+    write_whole(tmp_path / "notebooks/common/sums.py", b"def square(x): return x * x")
     write_whole(tmp_path / "papermill-params/quick/toy.yaml", b"")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", LIBRARY)
-    CliRunner().invoke(app, ["figures", "toy", "--scheduler", address], catch_exceptions=False)
-    rows = pd.read_csv("data/quick/toy-cells.csv")
-    assert rows["square"].tolist() == [0, 1, 4, 9] and set(rows["scheduler"]) == {address}
+    with LocalCluster(n_workers=0, **SETTINGS) as local, Client(local) as client:
+        line = [
+            sys.executable,
+            "-m",
+            "genopheno",
+            "figures",
+            "--scheduler",
+            local.scheduler_address,
+        ]
+        environment = os.environ | SETTINGS["env"]
+        with Popen(line, cwd=tmp_path, env=environment, stderr=PIPE, text=True) as command:
+            assert any("Waiting for a worker" in said for said in command.stderr)
+            local.scale(1)  # one worker, which cannot import `common`
+            assert command.wait() == 0, command.stderr.read()
+        workers = set(client.run(os.getpid).values())
+    rows = pd.read_csv(tmp_path / "data/quick/toy-cells.csv")
+    assert rows["square"].tolist() == [0, 1, 4, 9] and set(rows["process"]) == workers
 
 
 def test_results_are_one_workers_to_the_byte_even_if_a_worker_is_killed(address, tmp_path):

@@ -120,3 +120,10 @@ def test_workers_follow_the_working_folder_and_the_environment(tmp_path, monkeyp
         monkeypatch.chdir(tmp_path / name)
         monkeypatch.setenv("SETTING", name)
         assert in_processes(lambda _: Path.cwd().name + os.environ["SETTING"]) == [name * 2] * 2
+
+
+def test_a_compiled_part_of_the_users_is_refused(users_module):
+    source = "import typing, genopheno.compiled as c\n@c.part\nclass P(typing.NamedTuple):\n"
+    mine = users_module("mine", source + " def f(self): return 1")
+    with pytest.raises(TypeError, match="P is a compiled part of your own"):
+        in_processes(lambda _: mine.P())

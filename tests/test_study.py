@@ -1,5 +1,6 @@
 """The command, end to end, on a small project of its own."""
 
+import html
 import json
 import os
 import shutil
@@ -10,8 +11,10 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 import pytest
+from markdown_it import MarkdownIt
 
 import genopheno as gp
+from genopheno.study import markdown
 from genopheno.study.project import Project, StudyError, write_whole
 from genopheno.study.runner import Runner
 
@@ -63,19 +66,25 @@ def computed(root):
     return cells
 
 
+def add_notebook(root, name, cells=CELLS):
+    """Write a notebook as a script would, with no kernelspec."""
+    code = [nbformat.v4.new_code_cell(cell.replace('"toy"', repr(name))) for cell in cells]
+    code[0].metadata.tags = ["parameters"]
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell("# A toy"), *code])
+    write_whole(root / f"notebooks/{name}.ipynb", nbformat.writes(notebook).encode())
+    write_whole(root / f"papermill-params/full/{name}.yaml", b"size: 4")
+
+
+def command(folder, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(Path(gp.__file__).parents[1])}
+    line = [sys.executable, "-m", "genopheno", *arguments]
+    return subprocess.run(line, cwd=folder, env=environment, capture_output=True, text=True)
+
+
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
     root = tmp_path_factory.mktemp("study") / "a {project}"
-    notebook = nbformat.v4.new_notebook(
-        metadata={"kernelspec": {"name": "python3", "display_name": "P", "language": "python"}}
-    )
-    notebook.cells = [
-        nbformat.v4.new_markdown_cell("# A toy"),
-        *map(nbformat.v4.new_code_cell, CELLS),
-    ]
-    notebook.cells[1].metadata.tags = ["parameters"]
-    write_whole(root / "notebooks" / "toy.ipynb", nbformat.writes(notebook).encode())
-    write_whole(root / "papermill-params" / "full" / "toy.yaml", b"size: 4")
+    add_notebook(root, "toy")
     elsewhere = {"argv": ["another-python"], "display_name": "Theirs", "language": "python"}
     write_whole(root / "jupyter/kernels/python3/kernel.json", json.dumps(elsewhere).encode())
     run(root)
@@ -168,8 +177,127 @@ def test_a_full_disk_leaves_a_file_as_it_was(tmp_path, monkeypatch):
 
 def test_the_command_reports_a_bad_parameter_in_one_line_before_running(root):
     (root / "papermill-params/full/toy.yaml").write_text("sise: 9")
-    command = [sys.executable, "-m", "genopheno", "figures", "--profile", "full"]
-    environment = os.environ | {"PYTHONPATH": str(Path(gp.__file__).parents[1])}
-    done = subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
+    done = command(root, "figures", "--profile", "full")
     assert (done.returncode, done.stdout, computed(root)) == (1, "", "")
     assert done.stderr.count("\n") == 1 and "did you mean 'size'?" in done.stderr
+
+
+def test_fresh_computes_every_cell_again(root):
+    assert command(root, "figures", "--profile", "full", "--workers", "1").returncode == 0
+    assert computed(root) == ""
+    assert command(root, "figures", "--profile", "full", "--fresh").returncode == 0
+    assert sorted(computed(root)) == list("0123")
+
+
+def test_a_verdict_follows_the_data_file_and_the_helper_behind_it(root):
+    source = """
+import genopheno as gp
+from common import scores
+study = gp.Study("toy", globals())
+table = study.sweep("cells", lambda x, seed: scores.read(), {"x": [0, 1]}, processes=True)
+study.claims.exact("Toy §1", "The score", "4", table["score"].mean())
+study.finish()
+"""
+    add_notebook(root, "toy", [CELLS[0], source])
+    for data, factor, verdict in (2, 2, "reproduced"), (3, 2, "differs"), (3, 4 / 3, "reproduced"):
+        helper = f"def read(): return dict(score={factor} * int(open('../%s.txt' % 1).read()))"
+        write_whole(root / "notebooks/common/scores.py", helper.encode())
+        (root / "1.txt").write_text(str(data))
+        done = command(root, "figures", "--profile", "full", "--workers", "2")
+        assert f"1 {verdict}" in done.stdout, done.stderr
+
+
+def test_two_notebooks_may_not_store_one_figure(root):
+    before = results(root)
+    add_notebook(root, "another")
+    with pytest.raises(StudyError, match="another and toy both store toy-1: rename one"):
+        run(root)
+    assert results(root) == before
+
+
+def test_one_notebook_may_not_store_two_figures_under_one_name(root):
+    add_notebook(root, "toy", [*CELLS, CELLS[2]])
+    with pytest.raises(StudyError, match="toy-1 would hold two results"):
+        run(root)
+
+
+def test_if_a_figure_cannot_be_written_no_table_changes(root):
+    shutil.rmtree(root / "figures/full")
+    (root / "figures/full").touch()  # permissions would not stop root
+    before = results(root), Project(root).stored("full", "toy")
+    (root / "papermill-params/full/toy.yaml").write_text("size: 5")
+    with pytest.raises(OSError, match="figures"):
+        run(root)
+    assert (results(root), Project(root).stored("full", "toy")) == before
+
+
+def test_a_format_from_an_earlier_run_is_redrawn_and_goes_with_its_figure(root):
+    before = results(root)
+    (root / "papermill-params/full/toy.yaml").write_text("size: 5")
+    run(root, formats=())
+    assert results(root)["toy-1.svg"] != before["toy-1.svg"]
+    add_notebook(root, "toy", [cell.replace("toy-1", "toy-2") for cell in CELLS])
+    run(root, formats=())
+    assert {path.name for path in root.glob("figures/full/*")} == {"toy-2.png", "README.md"}
+
+
+@pytest.mark.parametrize("task", ["verify", "figures"])
+def test_a_misspelt_notebook_outside_a_project_writes_nothing(tmp_path, task):
+    done = command(tmp_path, task, "typo")
+    assert "there is no notebook 'typo'" in done.stderr and not any(tmp_path.iterdir())
+
+
+def test_verify_reports_every_notebook_that_fails(root):
+    add_notebook(root, "unstored")
+    add_notebook(root, "second", [cell.replace("toy-1", "toy-2") for cell in CELLS])
+    assert command(root, "figures", "second", "--profile", "full").returncode == 0
+    with pytest.raises(StudyError, match="3 of 3 notebooks did not verify") as failure:
+        run(root, "verify", fault="wrong")
+    second, toy, unstored = str(failure.value).splitlines()[1:]
+    assert "second-cells.csv at" in second and "toy-cells.csv at" in toy
+    assert "unstored has no stored full results" in unstored
+
+
+def test_verify_finds_cells_by_any_parameter_and_compares_arrays(root):
+    source = """
+import os, numpy as np, pandas as pd
+import genopheno as gp
+study = gp.Study("toy", globals())
+
+def cell(pair, rate, seed):
+    rows = pd.DataFrame({"history": [np.arange(k) + len(os.environ["FAULT"]) for k in pair]})
+    return rows.assign(extra=2**60 + 1) if rate else rows
+
+study.sweep("cells", cell, {"pair": [(1, 2), ()], "rate": [None, 1 / 3]}, verify=4)
+study.finish()
+"""
+    add_notebook(root, "toy", [CELLS[0], source])
+    run(root)
+    run(root, "verify")
+    with pytest.raises(StudyError, match=r"history is stored as \[0\], but was computed as \[5\]"):
+        run(root, "verify", fault="wrong")
+
+
+@pytest.mark.parametrize(
+    "text", ["<script>x</script>", "a\n\n# b", "`a` *b* _c_ ~~d~~", "[a](b) &lt; \\", "```\n<b>"]
+)
+def test_a_caption_and_a_listing_stay_text(text):
+    render = MarkdownIt().enable("strikethrough").render
+    line, block = html.escape(" ".join(text.split())), html.escape(text)
+    assert render(markdown.caption("a", text)) == f"<p><strong>a.</strong> {line}</p>\n"
+    assert render(markdown.listing(text)) == f"<pre><code>{block}\n</code></pre>\n"
+
+
+def test_a_study_stored_by_the_first_release_verifies_and_redraws(tmp_path):
+    root = Path(shutil.copytree(Path(__file__).with_name("study-0.1.0"), tmp_path / "old"))
+    manifest, before = Project(root).stored("full", "old"), results(root)
+    assert manifest["versions"]["genopheno"] == "0.1.0"
+    run(root, "verify")
+    run(root, "redraw")
+    after = results(root)
+    del before["claims.csv"]  # an index, which is written again from the manifest
+    assert before.items() <= after.items() and "old-effort.png" in after
+    assert pd.read_csv(root / "data/full/claims.csv")["claim"].tolist() == ["Half succeed"]
+    redrawn = Project(root).stored("full", "old")
+    assert manifest.pop("claims")[0].items() <= redrawn["claims"][0].items()
+    assert manifest.items() <= redrawn.items()

@@ -1,11 +1,9 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from genopheno.study import adaptation, bias
-from genopheno.study.fingerprint import fingerprint
+from genopheno.study.fingerprint import Fingerprint
 from genopheno.study.sweep import Sweep, cells_of
-from genopheno.study.tables import as_stored, disagreement
 from plain import thesis_cgp
 
 SOURCE = """
@@ -22,7 +20,7 @@ unread = 5
 def print_of(source, nodes=10):
     names = {"__name__": "__main__", "cgp": thesis_cgp(nodes)}
     exec(source, names)
-    return repr(fingerprint(names["cell"]))
+    return Fingerprint(names["cell"]).digest
 
 
 def test_a_fingerprint_follows_all_that_a_function_reads_and_nothing_else():
@@ -41,11 +39,11 @@ def test_a_fingerprint_follows_the_experiments_that_notebooks_share(monkeypatch)
     def cell(runs):
         return bias.tally(runs), adaptation.compare_methods(runs, {})
 
-    first = repr(fingerprint(cell))
+    first = Fingerprint(cell).digest
     monkeypatch.setattr(adaptation, "plot_course", lambda: "another label")
-    assert repr(fingerprint(cell)) == first
+    assert Fingerprint(cell).digest == first
     monkeypatch.setattr(adaptation, "courses", lambda runs: "what compare_methods calls")
-    assert repr(fingerprint(cell)) != first
+    assert Fingerprint(cell).digest != first
 
 
 def test_a_cells_seed_depends_on_its_values_and_not_on_the_grid():
@@ -61,15 +59,3 @@ def test_a_cells_seed_depends_on_its_values_and_not_on_the_grid():
 def test_a_grid_may_not_repeat_a_cell():
     with pytest.raises(ValueError, match="twice"):
         cells_of({"a": [1, 1.0]})
-
-
-def test_a_stored_table_keeps_text_as_text():
-    table = pd.DataFrame({"t": ["010", "NA", ""], "f": [1.0, np.nan, np.inf], "i": [1, 2, 2**62]})
-    pd.testing.assert_frame_equal(as_stored(table), table)
-
-
-def test_tables_agree_exactly_on_counts_and_closely_on_floats():
-    table = pd.DataFrame({"n": [10**7], "r": [0.5]})
-    assert disagreement(table, table.assign(r=0.5000001)) is None
-    assert "r is stored as 0.5" in disagreement(table, table.assign(r=0.501))
-    assert "n is stored" in disagreement(table, table.assign(n=10**7 + 1))

@@ -22,6 +22,8 @@ from typing import Any
 
 import cloudpickle
 
+from genopheno.compiled import _METHODS
+
 CachedFunction = type(cache(print))
 
 INSTALLED = tuple(
@@ -50,7 +52,7 @@ def is_users(module: str | None) -> bool:
     elif spec := find_spec(module):
         places = spec.submodule_search_locations or [spec.origin or ""]
     else:
-        return False
+        return True  # made by `exec`, or loaded from a path
     return any(
         (place.endswith(".py") or Path(place).is_dir())
         and not os.path.realpath(place).startswith(INSTALLED)
@@ -70,8 +72,10 @@ def inner_imports(function: FunctionType) -> Iterator[tuple[str, Any, int]]:
     """Yield the name, the names taken and the level of each import of the user's in its body."""
     steps = list(instructions(function.__code__))
     for level, names, step in zip(steps, steps[1:], steps[2:], strict=False):
-        if step.opname == "IMPORT_NAME" and (level.argval or is_users(step.argval)):
-            yield step.argval, names.argval, level.argval
+        if step.opname == "IMPORT_NAME":
+            top = step.argval.partition(".")[0]
+            if level.argval or (is_users(top) and (top in sys.modules or find_spec(top))):
+                yield step.argval, names.argval, level.argval
 
 
 class Parcel:
@@ -157,6 +161,8 @@ class _Packer(cloudpickle.Pickler):
 
     def _by_value(self, value: FunctionType | type) -> None:
         if isinstance(value, type):
+            if any(isinstance(m, FunctionType) and m in _METHODS for m in vars(value).values()):
+                raise ValueError(f"{value.__qualname__} is a compiled part of your own")
             self.classes.append(value)
         elif any(inner_imports(value)):
             raise ValueError(f"{value.__qualname__} imports a module of yours within its body")

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from genopheno.study.install import install
+from genopheno.study.install import SOURCE, install
 from genopheno.study.locality_command import locality
 from genopheno.study.mantel_command import mantel
 from genopheno.study.options import Workers, option
@@ -40,9 +40,11 @@ def figures(
     formats: Formats = None,
     workers: Workers = None,
     scheduler: Annotated[str | None, option("A Dask scheduler's address.")] = None,
+    fresh: Annotated[bool, option("Delete these notebooks' checkpoints first.", "--fresh")] = False,
 ) -> None:
     """Compute and draw, resuming from checkpoints."""
-    _run("compute", notebooks, profile, formats=formats or (), workers=workers, scheduler=scheduler)
+    settings = {"workers": workers, "scheduler": scheduler, "fresh": fresh}
+    _run("compute", notebooks, profile, formats=formats or (), **settings)
 
 
 @app.command()
@@ -64,6 +66,7 @@ def _run(task: str, notebooks: list[str] | None, profile: str, **settings: Any) 
     try:
         project = Project.find()
     except StudyError:
+        Runner(Project(SOURCE), task, profile).find(notebooks or ())  # a typo writes nothing
         init(Path())
         project = Project.find()
     Runner(project, task, profile, **settings).run(notebooks or ())

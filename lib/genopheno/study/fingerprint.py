@@ -1,65 +1,165 @@
-"""What a checkpoint is keyed by: a function's code, and all that it reads."""
+"""What a checkpoint is keyed by: a function's code, and all the values that it reads."""
 
+import copyreg
+import hashlib
+import re
 import sys
-from functools import partial
-from types import CodeType, FunctionType, ModuleType
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path, PurePath
+from types import CodeType, FunctionType, MappingProxyType, MethodType, ModuleType
 from typing import Any
 
-import joblib
 import pandas as pd
+from numba.extending import is_jitted
 
-_LIBRARIES = {"genopheno", "numpy", "pandas", "scipy", "numba", "igraph", "networkx"}
-_LIBRARIES |= sys.stdlib_module_names
-"""The packages whose code is known by its name, or by `source_hash`."""
+from genopheno.parcel import CachedFunction, inner_imports, instructions, is_users
 
-_SHARED = ("genopheno.study.adaptation", "genopheno.study.bias")
-"""Experiments that two notebooks share. `source_hash` leaves them out, so they are followed."""
+_UNHASHED = ("genopheno.plots", "genopheno.study")
+"""The parts of the library that `source_hash` leaves out. They are followed like a user's code."""
 
-
-def fingerprint(value: Any, seen: tuple[Any, ...] = ()) -> Any:
-    """Return what decides a value's behaviour: for a function, its code and all that it reads."""
-    value = getattr(value, "py_func", value)  # a notebook's own compiled function
-    if any(value is other for other in seen):
-        return "itself"
-    inner = partial(fingerprint, seen=(*seen, value))
-    if isinstance(value, ModuleType):
-        return value.__name__
-    if isinstance(value, CodeType):
-        return value.co_code, value.co_names, [*map(inner, value.co_consts)]
-    if isinstance(value, FunctionType | type):
-        if value.__module__.split(".")[0] in _LIBRARIES and value.__module__ not in _SHARED:
-            return value.__module__, value.__qualname__
-        if isinstance(value, type):
-            own = {k: v for k, v in vars(value).items() if not k.startswith("_") or callable(v)}
-            return inner([value.__bases__, {k: getattr(v, "fget", v) for k, v in own.items()}])
-        read = _globals_read(value)
-        closed = [cell.cell_contents for cell in value.__closure__ or ()]
-        return inner([value.__code__, read, closed, value.__defaults__, value.__kwdefaults__])
-    if isinstance(value, partial):
-        return inner([value.func, value.args, value.keywords])
-    if isinstance(value, dict):
-        return [(repr(key), inner(item)) for key, item in value.items()]
-    if isinstance(value, list | tuple):
-        return type(value).__name__, [*map(inner, value)]
-    if isinstance(value, set | frozenset):
-        return sorted(map(repr, value))
-    if isinstance(value, pd.DataFrame | pd.Series):
-        return value.to_csv()
-    home = type(value).__module__.split(".")[0]
-    if hasattr(value, "__dict__") and (home == "genopheno" or home not in _LIBRARIES):
-        return inner([type(value), vars(value)])
-    return joblib.hash(value)
+_BLIND = {"eval", "exec", "globals", "__import__", "import_module"}
+"""Functions that reach code by names which are known only as they run."""
 
 
-def _globals_read(function: FunctionType) -> dict[str, Any]:
-    names = _names(function.__code__)
-    read = {name: function.__globals__[name] for name in names if name in function.__globals__}
-    for key, value in read.items():
-        if isinstance(value, ModuleType) and value.__name__ in _SHARED:
-            read[key] = {name: vars(value)[name] for name in names if name in vars(value)}
-    return read
+class Fingerprint:
+    """A `digest` of all that decides a value's behaviour. It raises if that cannot be known.
+
+    `texts` are the strings met on the way, which may name files.
+    """
+
+    def __init__(self, value: Any) -> None:
+        self.texts: set[str] = set()
+        self._seen: dict[int, tuple[Any, str]] = {}
+        self.digest = self._of(value)
+
+    def refresh(self) -> None:
+        """Make cached and compiled functions drop what they kept from earlier values and files."""
+        for value, _ in self._seen.values():
+            if isinstance(value, CachedFunction) and _is_followed(value.__module__):
+                value.cache_clear()
+            elif is_jitted(value) and _is_followed(value.__module__):
+                value.recompile()
+
+    def _of(self, value: Any) -> str:
+        if isinstance(value, str | PurePath):
+            self.texts.add(str(value))
+        if value is None or type(value) in (bool, int, float, complex, str):
+            return repr(value)
+        if type(value) is bytes:
+            return hashlib.sha256(value).hexdigest()
+        if id(value) not in self._seen:
+            self._seen[id(value)] = value, f"cycle {len(self._seen)}"
+            parts = [type(value).__name__, *map(self._of, self._parts(value))]
+            del self._seen[id(value)]  # to put it after its parts
+            self._seen[id(value)] = value, self._of(repr(parts).encode())
+        return self._seen[id(value)][1]
+
+    def _parts(self, value: Any) -> Iterable[Any]:
+        if type(value) in (list, tuple):
+            return value
+        if type(value) in (dict, MappingProxyType):
+            return value.items()
+        if type(value) in (set, frozenset):
+            return sorted(map(self._of, value))
+        if isinstance(value, CachedFunction):
+            return [value.__wrapped__]
+        if isinstance(value, pd.DataFrame):  # pandas rearranges its blocks as it is used
+            return [value.index, value.columns, *(column.array for _, column in value.items())]
+        reduce = copyreg.dispatch_table.get(type(value))
+        if not reduce and (parts := _code_parts(value)):
+            return parts
+        recipe = reduce(value) if reduce else value.__reduce_ex__(4)  # how pickle would build it
+        if isinstance(recipe, str):
+            return [recipe, _installed(getattr(value, "__module__", None) or "builtins")]
+        return [list(part) if isinstance(part, Iterator) else part for part in recipe]
 
 
-def _names(code: CodeType) -> list[str]:
-    nested = [name for c in code.co_consts if isinstance(c, CodeType) for name in _names(c)]
-    return sorted({*code.co_names, *nested})
+def _code_parts(value: Any) -> list[Any] | None:
+    """Take apart what pickle would know only by its name: modules, classes and functions."""
+    match value:
+        case ModuleType() if _is_followed(value.__name__):
+            return [_attributes(value)]
+        case ModuleType():
+            return [_installed(value.__name__)]
+        case type() if _is_followed(value.__module__):
+            return [value.__name__, value.__bases__, _attributes(value)]
+        case type():
+            return [value.__qualname__, _installed(value.__module__)]
+        case FunctionType():
+            return _function_parts(value)
+        case CodeType():
+            arguments = value.co_varnames, value.co_argcount, value.co_kwonlyargcount
+            return [
+                value.co_code,
+                value.co_exceptiontable,
+                value.co_names,
+                value.co_consts,
+                arguments,
+            ]
+        case MethodType():
+            return [value.__func__, value.__self__]
+        case staticmethod() | classmethod():
+            return [value.__func__]
+        case property():
+            return [value.fget, value.fset]
+        case cached_property():
+            return [value.func]
+    return [value.py_func] if is_jitted(value) else None
+
+
+def _is_followed(module: str | None) -> bool:
+    return is_users(module) or str(module).startswith(_UNHASHED)
+
+
+def _installed(module: str) -> tuple[str, int]:
+    """Know an installed module by its name and when it was installed, and ours by `source_hash`."""
+    file = getattr(sys.modules.get(module), "__file__", None)
+    ours = module.partition(".")[0] == "genopheno"
+    return module, int(Path(file).stat().st_mtime) if file and not ours else 0
+
+
+def _attributes(owner: Any) -> dict[str, Any]:
+    """Return what a module or class defines, without Python's own bookkeeping."""
+    return {
+        name: value
+        for name, value in vars(owner).items()
+        if not name.startswith(("_abc_", "__annotate", "__loader__"))
+        and (callable(value) or not name.startswith("__"))
+    }
+
+
+def _function_parts(function: FunctionType) -> list[Any]:
+    home = function.__globals__.get("__name__")
+    parts: list[Any]
+    if _is_followed(home):
+        imported = [
+            __import__(name, function.__globals__, None, taken, level)
+            for name, taken, level in inner_imports(function)
+        ]
+        parts = [function.__code__, dict(_globals_read(function)), imported, vars(function)]
+    else:
+        parts = [function.__qualname__, _installed(str(home))]
+        if "<locals>" not in function.__qualname__ and not _is_followed(function.__module__):
+            return parts  # otherwise it is a wrapper, which may hold the user's own
+    closed = [cell.cell_contents for cell in function.__closure__ or ()]
+    return [*parts, closed, function.__defaults__, function.__kwdefaults__]
+
+
+def _globals_read(function: FunctionType) -> Iterator[tuple[str, Any]]:
+    """Yield each global that is read. Of the user's `module.name`, only that name is."""
+    steps, known = list(instructions(function.__code__)), function.__globals__
+    for place, step in enumerate(steps):
+        name, is_global = step.argval, step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
+        if step.opname == "LOAD_CONST" and isinstance(name, str):  # as in table.query("x > @low")
+            yield from ((word, known.get(word)) for word in re.findall(r"@(\w+)", name))
+        elif (is_global and name in _BLIND) or name == "import_module":
+            raise ValueError(f"{function.__qualname__} calls {name}")
+        elif is_global and name in known:
+            value = known[name]
+            for later in steps[place + 1 :]:
+                is_module = isinstance(value, ModuleType) and _is_followed(value.__name__)
+                if not is_module or later.opname not in ("LOAD_ATTR", "LOAD_METHOD"):
+                    break
+                name, value = f"{name}.{later.argval}", getattr(value, later.argval, None)
+            yield name, value

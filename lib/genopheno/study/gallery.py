@@ -1,8 +1,11 @@
 """What is written from a profile's manifests: the ledger, the gallery and the report."""
 
+from urllib.parse import quote
+
 from genopheno.study import markdown
 from genopheno.study.claims import VERDICTS
 from genopheno.study.ledger import read_ledger, show_claims, summary
+from genopheno.study.markdown import escape
 from genopheno.study.project import Project, write_whole
 from genopheno.study.report import write_report
 from genopheno.study.tables import to_csv
@@ -23,15 +26,16 @@ def write_index(project: Project, profile: str) -> None:
             f"From [{notebook}](../../notebooks/{notebook}.ipynb).",
         ]
         for name, listing in manifest["listings"].items():
-            lines += [f"**{name}.** {listing['caption']}", f"```\n{listing['text']}\n```"]
+            lines += [markdown.caption(name, listing["caption"]), markdown.listing(listing["text"])]
         for name, caption in manifest["figures"].items():
-            lines += [f"![{name}]({name}.png)", f"**{name}.** {caption}"]
+            lines += [f"![{escape(name)}]({quote(name)}.png)", markdown.caption(name, caption)]
         for file, table in manifest["tables"].items():
-            lines += [f"**[{file.removesuffix('.csv')}]({data}/{file}).** {table['caption']}"]
+            link = f"[{escape(file.removesuffix('.csv'))}]({data}/{quote(file)})"
+            lines += [f"**{link}.** {escape(table['caption'])}"]
         if manifest["claims"]:
             lines += [show_claims(claims[claims["notebook"] == notebook])]
         if "finding" in manifest:
-            lines += [f"**Finding.** {manifest['finding']}"]
+            lines += [markdown.caption("Finding", manifest["finding"])]
     write_whole(project.data(profile) / "claims.csv", to_csv(claims))
     write_whole(project.figures(profile) / "README.md", ("\n\n".join(lines) + "\n").encode())
     if profile == "full":

@@ -7,16 +7,18 @@ from genopheno.study.project import write_whole
 FOLDERS = ("notebooks", "docs", "data/published", "data/full", "papermill-params")
 """What the wheel carries. The last marks a folder as a project, and so is copied last."""
 
+_PACKAGE = Path(__file__).parents[1]
+SOURCE = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parents[1]
+"""Where those folders are: in the installed wheel, or in a clone."""
+
 
 def install(folder: Path) -> tuple[int, int]:
     """Copy what the folder lacks, and return how many files were added and kept."""
-    package = Path(__file__).parents[1]
-    source = package / "bundled" if (package / "bundled").is_dir() else package.parents[1]
     added = kept = 0
     for name in FOLDERS:
-        for path in sorted((source / name).rglob("*.*")):
-            target = folder / path.relative_to(source)
-            if ".ipynb_checkpoints" in path.parts:
+        for path in sorted((SOURCE / name).rglob("*.*")):
+            target = folder / path.relative_to(SOURCE)
+            if {".ipynb_checkpoints", "__pycache__"} & set(path.parts):
                 continue
             if target.exists():
                 kept += 1

@@ -15,7 +15,18 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], numeric: int 
 
 
 def escape(text: str) -> str:
-    return re.sub(r"([|*<_])", r"\\\1", text)
+    """Return Markdown that shows this text as it is, on one line."""
+    return re.sub(r"[\\|*<_`$~]|&(?=#?\w+;)|(?<=\])\(", r"\\\g<0>", " ".join(text.split()))
+
+
+def caption(name: str, text: str) -> str:
+    return f"**{escape(name)}.** {escape(text)}"
+
+
+def listing(text: str) -> str:
+    """Return a block of code, in a fence longer than any that it holds."""
+    fence = "`" + max(["``", *re.findall("`+", text)], key=len)
+    return f"{fence}\n{text}\n{fence}"
 
 
 def fill(page: Path, name: str, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -17,10 +18,11 @@ from matplotlib.figure import Figure
 from genopheno.checks import one_of
 from genopheno.plots.style import STYLE, figure_bytes, typeset_minus_signs
 from genopheno.runs import count_workers
-from genopheno.study import tables
+from genopheno.study import markdown, tables
+from genopheno.study.checkpoints import prune
 from genopheno.study.claims import Claims, claims_table
-from genopheno.study.project import PROFILES, Orders, Project, StudyError
-from genopheno.study.sweep import Grid, Sweep, cells_of
+from genopheno.study.project import FIGURE_KINDS, PROFILES, Orders, Project, StudyError
+from genopheno.study.sweep import Cell, Grid, Sweep, cells_of, labelled
 
 
 class Study:
@@ -48,6 +50,8 @@ class Study:
         self._made: dict[str, Any] = {"sweeps": {}, "tables": {}, "figures": {}, "listings": {}}
         self._stage(".", "began", b"")
         plt.style.use(STYLE)
+        if self._task == "compute":
+            prune(self.project.checkpoints())
 
     def published(self, name: str) -> pd.DataFrame:
         """Return a table of data/published."""
@@ -65,20 +69,19 @@ class Study:
         """Return the rows of `function(**cell, seed=...)` for every cell, as one tidy table.
 
         `grid` is a mapping of lists to cross, or the cells themselves as a table or list of dicts.
-        Use `processes` if the function's time goes in plain Python. `verify` is how many cells are
-        checked against the stored ones; give 0 for what varies by platform, such as a layout.
+        Use `processes` if the function's time goes in plain Python: each cell then works on its
+        own copy of what it reads. `verify` is how many cells are checked against the stored ones;
+        give 0 for what varies by platform, such as a layout.
         """
         cells, file = cells_of(grid), f"{self.name}-{name}.csv"
-        self._refuse_clash(file, "tables")
+        self._reserve("sweeps", file)
         seed, orders = self._parameters["seed"], self._orders
         sweep = Sweep(name, function, seed, orders.workers, processes, orders.scheduler)
         if self._task == "compute":
-            results = sweep.run(cells, self.project.root / "build" / "checkpoints" / self.name)
-            table = tables.as_stored(pd.concat([rows for rows, _ in results], ignore_index=True))
+            results = sweep.run(cells, self.project.checkpoints(self.profile, self.name))
+            table = tables.join([*map(labelled, cells, (rows for rows, _ in results))])
             record = {"cells": len(cells), "cpu_seconds": round(sum(s for _, s in results), 2)}
-            self._made["sweeps"][file] = record | {"columns": tables.column_types(table)}
-            self._stage("data", file, tables.to_csv(table))
-            return table
+            return self._store("sweeps", file, table, record)
         table = self._load("sweeps", file)
         self._made["sweeps"][file] = self._stored["sweeps"][file]
         if self._stored["sweeps"][file]["cells"] != len(cells):
@@ -86,25 +89,19 @@ class Study:
         if self._task == "verify":
             places = np.unique(np.linspace(0, len(cells) - 1, verify).round().astype(int))
             chosen = [cells[place] for place in places]
-            for cell, (rows, _) in zip(chosen, sweep.run(chosen, None), strict=True):
-                self._verify_cell(file, table, cell, rows)
+            for place, (rows, _) in zip(places, sweep.run(chosen, None), strict=True):
+                _verify_cell(file, table, cells, place, rows)
         return table
-
-    def _verify_cell(
-        self, file: str, table: pd.DataFrame, cell: dict[str, Any], rows: pd.DataFrame
-    ) -> None:
-        # Read with the whole table's types, which one cell's rows may be too few to show.
-        types = tables.column_types(rows) | tables.column_types(table)
-        fresh = tables.from_csv(tables.to_csv(rows), types)
-        for name in cell:
-            table = table[table[name] == fresh[name].iloc[0]]
-        _insist(f"{file} at {cell}", table, fresh)
 
     def figure(self, figure: Figure, name: str, caption: str) -> None:
         """Show a figure, and store it under a name such as "seaton-3.13"."""
+        self._reserve("figures", name)
         self._made["figures"][name] = caption
+        # A PDF or SVG from an earlier run is drawn again, as it would otherwise be out of date.
+        folder, wanted = self.project.figures(self.profile), {"png", *self._orders.formats}
+        kinds = [k for k in FIGURE_KINDS if k in wanted or (folder / f"{name}.{k}").exists()]
         typeset_minus_signs(figure)
-        for kind in [] if self._task == "verify" else dict.fromkeys(["png", *self._orders.formats]):
+        for kind in [] if self._task == "verify" else kinds:
             content = figure_bytes(figure, kind)
             self._stage("figures", f"{name}.{kind}", content)
             if kind == "png":
@@ -112,22 +109,18 @@ class Study:
         plt.close(figure)
 
     def table(self, table: pd.DataFrame, name: str, caption: str) -> None:
-        """Show a table, and store it without its index, under a name like "seaton-table-3.3"."""
-        table = tables.as_stored(table)
-        self._refuse_clash(f"{name}.csv", "sweeps")
-        self._made["tables"][f"{name}.csv"] = {
-            "caption": caption,
-            "columns": tables.column_types(table),
-        }
+        """Show a table, and store it under a name such as "seaton-table-3.3"."""
+        self._reserve("tables", file := f"{name}.csv")
+        table = self._store("tables", file, tables.for_reading(table), {"caption": caption})
         if self._task == "verify":
-            _insist(name, self._load("tables", f"{name}.csv"), table)
-        self._stage("data", f"{name}.csv", tables.to_csv(table))
+            _insist(name, self._load("tables", file), table)
         display(_caption(name, caption), table)
 
     def listing(self, text: str, name: str, caption: str) -> None:
         """Show a listing, such as a grammar, and enter it in the gallery."""
+        self._reserve("listings", name)
         self._made["listings"][name] = {"caption": caption, "text": text.strip()}
-        display(_caption(name, f"{caption}\n\n```\n{text.strip()}\n```"))
+        display(_caption(name, caption), Markdown(markdown.listing(text.strip())))
 
     def finish(self, finding: str = "") -> None:
         """Show the verdicts and any finding, and after a quick run the stored full ones too."""
@@ -149,9 +142,23 @@ class Study:
                     display(Image(path.read_bytes()), _caption(name, caption))
             _show_verdicts("### Verdicts at full scale", full["claims"], full.get("finding", ""))
 
-    def _refuse_clash(self, file: str, other_kind: str) -> None:
-        if file in self._made[other_kind] or file == "claims.csv":
-            raise StudyError(f"{file} would hold two results: rename the table or the sweep")
+    def _reserve(self, kind: str, name: str) -> None:
+        """Refuse a name that is not a file's, or is taken. By hand, a cell may be run again."""
+        if re.search(r"[/\\\0-\x1f]", name):
+            raise StudyError(f"{name!r} cannot name a file: leave out slashes and line breaks")
+        rivals = {"sweeps", "tables"} if kind in ("sweeps", "tables") else {kind}
+        rivals -= set() if self._orders.staging else {kind}
+        if name == "claims.csv" or any(name in self._made[rival] for rival in rivals):
+            raise StudyError(f"{name} would hold two results: rename one")
+
+    def _store(
+        self, kind: str, file: str, table: pd.DataFrame, record: dict[str, Any]
+    ) -> pd.DataFrame:
+        """Stage a table, and return it as it reads back: a redrawn figure is then the same."""
+        content, types = tables.to_csv(table), tables.column_types(table)
+        self._made[kind][file] = record | {"columns": types}
+        self._stage("data", file, content)
+        return tables.from_csv(content, types)
 
     def _load(self, kind: str, file: str) -> pd.DataFrame:
         path = self.project.data(self.profile) / file
@@ -177,7 +184,7 @@ def _cpu_seconds() -> float:
 
 
 def _caption(name: str, text: str) -> Markdown:
-    return Markdown(f"**{name}.** {text}")
+    return Markdown(markdown.caption(name, text))
 
 
 def _show_verdicts(title: str, claims: list[dict[str, Any]], finding: str) -> None:
@@ -186,6 +193,21 @@ def _show_verdicts(title: str, claims: list[dict[str, Any]], finding: str) -> No
             display(Markdown(title), claims_table(claims).round(4))
     if finding:
         display(_caption("Finding", finding))
+
+
+def _verify_cell(
+    file: str, table: pd.DataFrame, cells: list[Cell], place: int, rows: pd.DataFrame
+) -> None:
+    """Compare a cell's fresh rows with its rows of the stored table."""
+    unstored = [name for name in rows.index.names if name not in table]
+    fresh = tables.as_stored(labelled(cells[place], rows, unstored))
+    if cells[place]:
+        for name, values in tables.as_stored(pd.DataFrame(cells, dtype=object)).items():
+            wanted = values[place]
+            table = table.loc[[tables.agree(value, wanted) for value in table[name]]]
+    if set(fresh) <= set(table):  # other cells may have more columns
+        fresh = fresh.reindex(columns=table.columns)
+    _insist(f"{file} at {cells[place]}", table, fresh)
 
 
 def _insist(what: str, stored: pd.DataFrame, fresh: pd.DataFrame) -> None:

@@ -2,14 +2,20 @@
 
 import json
 import os
+import platform
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from genopheno import __version__
+
 PROFILES = ("quick", "full")
 MANIFEST_FORMAT = 1
+FIGURE_KINDS = ("png", "pdf", "svg")
+_VERSIONED = ("numpy", "numba", "scipy", "pandas", "matplotlib", "igraph")
 _ORDER = ("start", "your", "explorer", "seaton", "griffiths", "beyond")
 
 
@@ -55,6 +61,9 @@ class Project:
     def figures(self, profile: str) -> Path:
         return self.root / "figures" / profile
 
+    def checkpoints(self, *profile_and_notebook: str) -> Path:
+        return self.root.joinpath("build", "checkpoints", *profile_and_notebook)
+
     def manifest(self, profile: str, notebook: str) -> dict[str, Any] | None:
         """Return the record of a notebook's stored results, if it has any."""
         path = self.data(profile) / f"{notebook}.json"
@@ -81,6 +90,12 @@ class Project:
                 f"run `genopheno figures {notebook} --profile {profile}`"
             )
         return manifest
+
+
+def versions() -> dict[str, str]:
+    """Return the versions of the software that results depend on."""
+    ours = {"genopheno": __version__, "python": platform.python_version()}
+    return ours | {package: version(package) for package in _VERSIONED}
 
 
 def write_whole(path: Path, content: bytes) -> None:

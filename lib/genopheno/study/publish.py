@@ -2,29 +2,45 @@
 
 import json
 import math
-import platform
-from importlib.metadata import version
+import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from genopheno import __version__
 from genopheno.compiled import source_hash
-from genopheno.study.project import MANIFEST_FORMAT, Orders, Project
-
-_VERSIONED = ["numpy", "numba", "scipy", "pandas", "matplotlib", "igraph"]
+from genopheno.study.project import (
+    FIGURE_KINDS,
+    MANIFEST_FORMAT,
+    Orders,
+    Project,
+    StudyError,
+    versions,
+)
 
 
 def publish(
     project: Project, orders: Orders, title: str, parameters: dict[str, Any], seconds: float
 ) -> None:
-    """Move the files into place. All are written first, so a full disk changes nothing."""
+    """Move all the files into place, and delete those no longer made, or else change nothing."""
     staging, name, profile = Path(orders.staging), orders.notebook, parameters["profile"]
     made = json.loads((staging / "made.json").read_bytes(), parse_constant=lambda _: None)
     old = project.manifest(profile, name) or {}
+    data, figures = project.data(profile), project.figures(profile)
+    owners = {
+        path: other["notebook"]
+        for other in project.manifests(profile)
+        if other["notebook"] != name
+        for path in _files(other, data, figures)
+    }
+    own = _files(made, data, figures)
+    if shared := sorted(own & owners.keys()):
+        raise StudyError(
+            f"{name} and {owners[shared[0]]} both store {shared[0].stem}: rename one, "
+            f"or if it has moved, run {owners[shared[0]]} first"
+        )
     provenance = {
         "seed": parameters["seed"],
-        "versions": {"genopheno": __version__, "python": platform.python_version()}
-        | {package: version(package) for package in _VERSIONED},
+        "versions": versions(),
         "source_hash": source_hash(),
         "cpu_seconds": round(math.fsum(s["cpu_seconds"] for s in made["sweeps"].values()), 2),
         "run": {"wall_seconds": round(seconds, 1)} | made.pop("run"),
@@ -35,16 +51,37 @@ def publish(
     manifest |= {"parameters": parameters} | provenance | made
     text = json.dumps(manifest, indent=1, ensure_ascii=False) + "\n"
     (staging / "manifest.json").write_bytes(text.encode())
-    data, figures = project.data(profile), project.figures(profile)
+    moves: dict[Path, Path | None] = dict.fromkeys(_files(old, data, figures) - own - {*owners})
     for source, target in {"data": data, "figures": figures}.items():
-        target.mkdir(parents=True, exist_ok=True)
-        for path in staging.glob(f"{source}/*"):
-            path.replace(target / path.name)
-    (staging / "manifest.json").replace(data / f"{name}.json")
-    for path in _files(old, data, figures) - _files(made, data, figures) if old else ():
-        path.unlink(missing_ok=True)
+        moves |= {target / path.name: path for path in staging.glob(f"{source}/*")}
+    _move_all(moves | {data / f"{name}.json": staging / "manifest.json"}, staging)
 
 
 def _files(manifest: dict[str, Any], data: Path, figures: Path) -> set[Path]:
-    tables = {data / file for file in [*manifest["sweeps"], *manifest["tables"]]}
-    return tables | {figures / f"{name}.png" for name in manifest["figures"]}
+    """Return every file that may belong to a manifest's notebook."""
+    if not manifest:
+        return set()
+    drawn = {figures / f"{name}.{kind}" for name in manifest["figures"] for kind in FIGURE_KINDS}
+    return drawn | {data / file for file in [*manifest["sweeps"], *manifest["tables"]]}
+
+
+def _move_all(moves: dict[Path, Path | None], scratch: Path) -> None:
+    """Replace each target by its source, or delete it if it has none. Undo all if any fails."""
+    copies = {
+        target: Path(shutil.copy2(target, scratch / f"old-{place}"))
+        for place, target in enumerate(moves)
+        if target.is_file()
+    }
+    with ExitStack() as undo:
+        for target, source in moves.items():
+            _move(source, target)
+            undo.callback(_move, copies.get(target), target)
+        undo.pop_all()
+
+
+def _move(source: Path | None, target: Path) -> None:
+    if source is None:
+        target.unlink(missing_ok=True)
+    else:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        source.replace(target)

@@ -4,10 +4,11 @@ import contextlib
 import json
 import logging
 import os
+import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,18 +44,36 @@ class Runner:
     formats: Sequence[str] = ()
     workers: int | None = None
     scheduler: str | None = None
+    fresh: bool = False
+
+    def find(self, names: Sequence[str]) -> list[Path]:
+        """Return the named notebooks, or all those of the profile."""
+        known = self.project.notebooks(self.profile)
+        stems = dict.fromkeys(Path(name).name.removesuffix(".ipynb") for name in names)
+        paths = [self.project.root / "notebooks" / f"{name}.ipynb" for name in stems or known]
+        for path in paths:
+            if not path.exists():
+                raise StudyError(f"there is no notebook {path.stem!r}: {suggest(path.stem, known)}")
+        return paths
 
     def run(self, names: Sequence[str]) -> None:
         """Run the named notebooks, or all, once every one's parameters have been checked."""
-        stems = dict.fromkeys(Path(name).name.removesuffix(".ipynb") for name in names)
-        jobs = [*map(self._prepare, stems or self.project.notebooks(self.profile))]
+        paths, jobs = self.find(names), []
+        failures: dict[Path, StudyError] = {}
+        for path in paths:
+            with self._noting(path, failures):
+                jobs.append(self._prepare(path))
         if self.scheduler:
             with connect(self.scheduler):
                 print(f"Sweeps will run on the cluster at {self.scheduler}")
+        for job in jobs if self.fresh else ():
+            # All at once, so that no old cell is left for an interrupted run to resume from.
+            with contextlib.suppress(FileNotFoundError):
+                shutil.rmtree(self.project.checkpoints(self.profile, job.path.stem))
         # Long sweeps share out their cells. Otherwise the time goes in starting and compiling,
         # so it is the notebooks that are shared out.
         long = self.scheduler or (self.task, self.profile) == ("compute", "full")
-        together = 1 if long else min(count_workers(self.workers), len(jobs))
+        together = 1 if long else min(count_workers(self.workers), len(jobs) or 1)
         alone = together == 1
         settings = self.formats, self.workers if alone else 1, self.scheduler
         (build := self.project.root / "build").mkdir(exist_ok=True)
@@ -70,21 +89,33 @@ class Runner:
                 staging = Path(home, "kernels", f"genopheno-{jobs.index(job)}")
                 orders = Orders(job.path.stem, self.task, str(staging), *settings)
                 start = time.perf_counter()
-                self._execute(job, orders, alone)
+                with self._noting(job.path, failures):
+                    self._execute(job, orders, alone)
                 return job, orders, time.perf_counter() - start
 
             for job, orders, seconds in parallel_map(execute, jobs, together, ordered=False):
                 if self.task != "verify" and Path(orders.staging, "made.json").exists():
                     publish(self.project, orders, job.title, job.parameters, seconds)
                     write_index(self.project, self.profile)
-                bar.write(f"{orders.notebook}: done in {seconds:.0f} s")
+                outcome = "FAILED" if job.path in failures else "done"
+                bar.write(f"{orders.notebook}: {outcome} in {seconds:.0f} s")
                 bar.update()
+        if failures:
+            lines = "".join(f"\n  {failures[path]}" for path in paths if path in failures)
+            raise StudyError(f"{len(failures)} of {len(paths)} notebooks did not verify:{lines}")
 
-    def _prepare(self, name: str) -> _Job:
-        path = self.project.root / "notebooks" / f"{name}.ipynb"
-        if not path.exists():
-            known = self.project.notebooks(self.profile)
-            raise StudyError(f"there is no notebook {name!r}: {suggest(name, known)}")
+    @contextlib.contextmanager
+    def _noting(self, path: Path, failures: dict[Path, StudyError]) -> Iterator[None]:
+        """Let `verify` go on after a notebook has failed. Any other task stops."""
+        try:
+            yield
+        except StudyError as error:
+            if self.task != "verify":
+                raise
+            failures[path] = error
+
+    def _prepare(self, path: Path) -> _Job:
+        name = path.stem
         try:
             notebook = nbformat.read(path, as_version=4)
         except (ValueError, nbformat.ValidationError):
@@ -115,6 +146,7 @@ class Runner:
                 _unformatted(executed),
                 job.parameters,
                 kernel_name=_write_kernel(orders),
+                language="python",
                 progress_bar=False,
                 request_save_on_cell_execute=False,
                 stderr_file=sys.stderr if alone else None,

@@ -1,6 +1,5 @@
 """Sweeps: a function of a few parameters, computed at every cell of a grid and checkpointed."""
 
-import pickle
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,16 +7,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import joblib
 import numpy as np
 import pandas as pd
 from tqdm import tqdm
 
-from genopheno.compiled import source_hash
 from genopheno.runs import count_workers, derive_seed, parallel_map
+from genopheno.study import tables
+from genopheno.study.checkpoints import Checkpoints, Files, watching
 from genopheno.study.cluster import cluster_map
-from genopheno.study.fingerprint import fingerprint
-from genopheno.study.project import write_whole
 
 Cell = dict[str, Any]
 Grid: TypeAlias = Mapping[str, Sequence[Any]] | pd.DataFrame | Sequence[Cell] | None
@@ -40,6 +37,7 @@ def cells_of(grid: Grid) -> list[Cell]:
     labels = [_label(cell) for cell in cells]
     if not cells or len(set(labels)) < len(cells):
         raise ValueError("a sweep's grid must have at least one cell, and none twice")
+    tables.column_types(pd.DataFrame(cells, dtype=object))  # refuses what could not be stored
     return cells
 
 
@@ -63,29 +61,24 @@ class Sweep:
     scheduler: str | None = None
 
     def compute(self, cell: Cell) -> tuple[pd.DataFrame, float]:
-        """Return a cell's rows, led by its parameters, and the CPU seconds that they took."""
+        """Return a cell's rows, and the CPU seconds that they took."""
         start = time.thread_time()
         rows = self.function(**cell, seed=derive_seed(self.seed, self.name, _label(cell)))
-        table = (
-            rows.reset_index(drop=True) if isinstance(rows, pd.DataFrame) else pd.DataFrame([rows])
-        )
-        for place, (name, value) in enumerate(cell.items()):
-            table.insert(place, name, value)
-        return table, time.thread_time() - start
+        table = rows if isinstance(rows, pd.DataFrame) else pd.DataFrame([rows]).set_axis([0])
+        seconds = time.thread_time() - start
+        tables.column_types(labelled(cell, table))  # refuses now, and not after the last cell
+        return table, seconds
 
-    def run(self, cells: list[Cell], checkpoints: Path | None) -> list[tuple[pd.DataFrame, float]]:
+    def run(self, cells: list[Cell], folder: Path | None) -> list[tuple[pd.DataFrame, float]]:
         """Compute each cell that has no checkpoint, and save it as soon as it is finished."""
-        recipe = repr([self.name, self.seed, source_hash(), fingerprint(self.function)])
-        keys = [joblib.hash(recipe + _label(cell)) for cell in cells]
-        done = {
-            key: pickle.loads((checkpoints / key).read_bytes())
-            for key in keys
-            if checkpoints and (checkpoints / key).exists()
-        }
-        waiting = [job for job in zip(keys, cells, strict=True) if job[0] not in done]
+        checkpoints = Checkpoints(folder, [self.name, self.seed, self.function], cells)
+        results = [checkpoints.load(cell) for cell in cells]
+        waiting = [(place, cell) for place, cell in enumerate(cells) if not results[place]]
+        files: Files = {}  # shared, since one cell may keep what it has read for the next
 
-        def work(job: tuple[str, Cell]) -> tuple[str, tuple[pd.DataFrame, float]]:
-            return job[0], self.compute(job[1])
+        def work(job: tuple[int, Cell]) -> tuple[int, tuple[pd.DataFrame, float], Files]:
+            with watching(files):
+                return job[0], self.compute(job[1]), files.copy()
 
         if self.scheduler and waiting:
             finished = cluster_map(work, waiting, self.scheduler)
@@ -93,9 +86,18 @@ class Sweep:
             workers = count_workers(self.workers)
             finished = parallel_map(work, waiting, workers, processes=self.processes, ordered=False)
         style = {"unit": "cell", "ncols": 88, "mininterval": 1, "smoothing": 0}
-        count = {"total": len(cells), "initial": len(done), "disable": not waiting}
-        for key, result in tqdm(finished, f"  {self.name}", **style, **count):
-            if checkpoints:
-                write_whole(checkpoints / key, pickle.dumps(result))
-            done[key] = result
-        return [done[key] for key in keys]
+        count = {"total": len(cells), "initial": len(cells) - len(waiting), "disable": not waiting}
+        for place, result, read in tqdm(finished, f"  {self.name}", **style, **count):
+            checkpoints.save(cells[place], result, read)
+            results[place] = result
+        return results
+
+
+def labelled(cell: Cell, rows: pd.DataFrame, dropping: Sequence[Any] = ()) -> pd.DataFrame:
+    """Return a cell's rows as the sweep's table has them: led by its parameters."""
+    table = tables.flat(rows, [*cell, *dropping])
+    for place, (name, value) in enumerate(cell.items()):
+        if name in table:
+            raise ValueError(f"{name!r} is both a parameter and a result: rename the result")
+        table.insert(place, name, pd.Series([value] * len(table), dtype=object))
+    return table
