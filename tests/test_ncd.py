@@ -1,15 +1,17 @@
-"""NCD against its definition, with Python's gzip as the compressor."""
+"""NCD against its definition, with Python's gzip as the compressor if that is zlib's."""
 
 import gzip
 import pickle
 import random
-from itertools import combinations
+import zlib
+from itertools import combinations, product
 
 import numba
 import numpy as np
 import pytest
 
 import genopheno as gp
+from genopheno.metrics.any_text import compressed_length
 from genopheno.metrics.ncd import LONGEST_TEXT, _measure, ncd_matrix, new_compressor
 
 ALPHABETS = [
@@ -25,8 +27,18 @@ ALPHABETS = [
 ]
 
 
+HAS_ZLIB = not hasattr(zlib, "ZLIBNG_VERSION") and "ng" not in zlib.ZLIB_RUNTIME_VERSION
+
+
+def gzip_length(text):
+    """Check our compressor for any text against zlib. Without zlib, it stands in for it."""
+    length = compressed_length(text)
+    assert not HAS_ZLIB or length == len(gzip.compress(text, 6)), text[:100]
+    return length
+
+
 def plain_ncd(first, second):
-    a, b, both = (len(gzip.compress(text, 6)) for text in (first, second, first + second))
+    a, b, both = map(gzip_length, (first, second, first + second))
     return (both - min(a, b)) / max(a, b)
 
 
@@ -136,6 +148,34 @@ def test_matches_end_at_the_edge_of_the_window():
     mark = bytes(rng.choices(range(1, 256), k=40))
     first = (b"\0" + mark).ljust(LONGEST_TEXT, b"\0")
     check(first, [bytes(gap - LONGEST_TEXT + 1) + mark for gap in range(32_500, 32_512)])
+
+
+@pytest.mark.skipif(not HAS_ZLIB, reason="this Python's gzip is not zlib's")
+@pytest.mark.parametrize("alphabet", ALPHABETS, ids=range(len(ALPHABETS)))
+def test_texts_longer_than_the_window_have_gzips_length(alphabet):
+    rng = random.Random(1)
+    for length in 32_769, 65_275, 65_536, 140_000:
+        for text in draw(rng, alphabet, length), bytes(rng.choices(alphabet, k=length)):
+            assert compressed_length(text) == len(gzip.compress(text, 6))
+
+
+@pytest.mark.skipif(not HAS_ZLIB, reason="this Python's gzip is not zlib's")
+def test_the_farthest_match_is_lost_where_zlib_slides_its_window():
+    mark = bytes(random.Random(1).choices(range(1, 256), k=3)) * 3
+    for start, gap, tail in product([32_767, 32_768, 65_536], [32_506, 32_507], [0, 252, 253, 400]):
+        text = (bytes(start) + mark).ljust(start + gap, b"\0") + mark + bytes(tail)
+        assert compressed_length(text) == len(gzip.compress(text, 6)), (start, gap, tail)
+
+
+def test_ncd_does_not_depend_on_pythons_compressor(monkeypatch):
+    texts = [b"+x1" * 9, b"*x+x1", bytes(range(256)) * 200]
+    expected = [plain_ncd(a, b) for a, b in combinations(texts, 2)], ncd_matrix(texts).tolist()
+    for name in "compress", "compressobj":
+        monkeypatch.delattr(zlib, name)
+    assert (
+        [gp.ncd(a, b) for a, b in combinations(texts, 2)],
+        ncd_matrix(texts).tolist(),
+    ) == expected
 
 
 def test_memory_of_earlier_texts_changes_nothing():

@@ -6,7 +6,7 @@ literals and matches is then written in the shortest of three forms (RFC 1951).
 
 Here the window holds a parent and then a child. One set of chains serves the pair and the child
 alone, and the parent is parsed once, up to the point where what follows it could matter. Most short
-texts go to `short_texts` instead.
+texts go to `short_texts` instead, and those too long for the window to `any_text`.
 """
 
 from typing import Any
@@ -25,7 +25,7 @@ EXACTLY = 1 << 30  # as an ample length, one that is never reached
 
 # zlib's settings at level 6.
 GOOD, LAZY, NICE, CHAIN = 8, 16, 128, 128
-_FAR, _FARTHEST, _BLOCK = 4096, WINDOW - 262, 16_383
+FAR, FARTHEST, BLOCK = 4096, WINDOW - 262, 16_383
 
 # Regions of the table: the block's counts, the parent's counts, each position's hash and the last
 # position before it with that hash, and each hash's last position. Position 0 stands for none.
@@ -57,21 +57,28 @@ def _unlink(table: Any, start: int, end: int) -> None:
 
 
 @inline
+def common_length(window: Any, source: int, at: int, room: int) -> int:
+    """Return how far the texts at two places agree, looking no further than about `room`."""
+    length = step = trailing_zeros(pack(load(window, source, 32) != load(window, at, 32)) | 1 << 32)
+    while step == 32 and length < room:
+        differ = load(window, source + length, 32) != load(window, at + length, 32)
+        step = trailing_zeros(pack(differ) | 1 << 32)
+        length += step
+    return length
+
+
+@inline
 def _search(window: Any, table: Any, start: int, at: int, end: int, held: int) -> tuple[int, int]:
     """Return the length and distance of the nearest longest match, or `held` if none is longer."""
-    room, here = min(end - at, 258), load(window, at, 32)
+    room = min(end - at, 258)
     source = table[_PREVIOUS + at] + 0
     best, tries = held << 16 | 0xFFFF, CHAIN // 4 if held >= GOOD else CHAIN
-    floor = max(start, at - _FARTHEST - 1)
+    floor = max(start, at - FARTHEST - 1)
     while source > floor:
-        length = step = trailing_zeros(pack(load(window, source, 32) != here) | 1 << 32)
-        while step == 32 and length < room:
-            differ = load(window, source + length, 32) != load(window, at + length, 32)
-            step = trailing_zeros(pack(differ) | 1 << 32)
-            length += step
+        length = common_length(window, source, at, room)
         best = max(best, min(length, room) << 16 | source)
         source, tries = table[_PREVIOUS + source] + 0, tries - 1
-        floor = max(start, at - _FARTHEST) if tries * (length < NICE) else WINDOW
+        floor = max(start, at - FARTHEST) if tries * (length < NICE) else WINDOW
     return best >> 16, at - (best & 0xFFFF)
 
 
@@ -124,7 +131,7 @@ def _parse(
 ) -> int:
     """Return the compressed length of `window[start:end]`, or pause before its end matters."""
     text, counts = pointer(window), pointer(table)
-    at, length, distance, left, fixed, extra = start, 2, 0, _BLOCK, 0, 0
+    at, length, distance, left, fixed, extra = start, 2, 0, BLOCK, 0, 0
     if resume:
         at, length, distance = work[_AT], work[_LENGTH], work[_DISTANCE]
         left, fixed, extra = work[_LEFT], work[_FIXED], work[_EXTRA]
@@ -137,7 +144,7 @@ def _parse(
                 found, distance = _search(window, counts, start, at, end, 2)
                 if at + found >= horizon:
                     break
-                length = 2 if found == 3 and distance > _FAR else found
+                length = 2 if found == 3 and distance > FAR else found
             longer, other = length, distance
             if 2 < length < LAZY:
                 longer, other = _search(window, counts, start, at + 1, end, length)
@@ -159,7 +166,7 @@ def _parse(
         clear_counts(table, 0)
         if left:
             return FRAME + (written + 7 >> 3)
-        opened, left, fixed, extra = at, _BLOCK, 0, 0
+        opened, left, fixed, extra = at, BLOCK, 0, 0
     work[_AT], work[_LENGTH], work[_DISTANCE] = at, length, distance
     work[_LEFT], work[_FIXED], work[_EXTRA] = left, fixed, extra
     copy_counts(table, 0, _SAVED)

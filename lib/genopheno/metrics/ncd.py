@@ -2,10 +2,10 @@
 
     NCD(p, q) = (C(pq) - min(C(p), C(q))) / max(C(p), C(q))
 
-It depends on the order of the texts, and a text is a small distance from itself.
+It depends on the order of the texts, and a text is a small distance from itself. The lengths
+are those of zlib, computed here, so that they are the same under every Python.
 """
 
-import gzip
 import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ import numpy as np
 
 from genopheno.compiled import address_of, call, inline, kernel, part, pointer, routine
 from genopheno.lanes import aligned, load, pack, store
+from genopheno.metrics.any_text import compressed_length
 from genopheno.metrics.deflate import SCRATCH, TABLE, WINDOW, prepare, sizes
 from genopheno.metrics.short_texts import COUNTS, PAUSES, RUNS, SHORT, Matcher, new_runs
 from genopheno.runs import count_workers, interruptibly, parallel_map, scramble, slices
@@ -156,7 +157,7 @@ def _encode(name: str, text: str | bytes) -> bytes:
 def ncd(first: str | bytes, second: str | bytes) -> float:
     """Return the normalised compression distance of two texts, in the order given."""
     first, second = _encode("first", first), _encode("second", second)
-    return _normalise(*(len(gzip.compress(text, 6)) for text in (first, second, first + second)))
+    return _normalise(*map(compressed_length, (first, second, first + second)))
 
 
 @kernel
@@ -172,7 +173,7 @@ def _measure(
 def _ordered_distances(texts: list[bytes], workers: int | None) -> np.ndarray:
     """Return the square of NCD(row, column), for texts in order of length."""
     short = sum(len(text) <= LONGEST_TEXT for text in texts)
-    joined = np.frombuffer(bytearray().join([*texts[:short], bytes(64)]), np.uint8)
+    joined = np.frombuffer(b"".join([*texts[:short], bytes(64)]), np.uint8).copy()
     ends = np.cumsum([0, *map(len, texts[:short])])
     square = np.empty((len(texts), len(texts)))
     shares = count_workers(workers)
