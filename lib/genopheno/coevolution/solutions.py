@@ -10,6 +10,8 @@ from scipy.optimize import linprog
 MOST_PLAYERS = 2000
 """On the smaller side. A linear program takes about its cube, and cannot be interrupted."""
 
+_FEW_PAIRS = 2**17  # of candidates, which are quicker to compare than to divide
+
 
 class Equilibrium(NamedTuple):
     """How often each candidate and each test is played, and the candidates' expected outcome."""
@@ -29,11 +31,11 @@ def solution_concepts(outcomes: ArrayLike) -> pd.DataFrame:
     worst, mean = u.min(axis=1), u.mean(axis=1)
     distinct, firsts, kinds = np.unique(u, axis=0, return_index=True, return_inverse=True)
     undominated = _undominated(distinct)[kinds.ravel()]
-    rounding = u.shape[1] * np.finfo(float).eps * np.abs(u).max()
+    rounding = np.finfo(float).eps * np.abs(u).sum(axis=1) / 2
     columns = {
         "best_worst_case": worst == worst.max(),
         "all_outcomes": (u == u.max(axis=0)).all(axis=1),
-        "expected_utility": mean >= mean.max() - rounding,
+        "expected_utility": mean + rounding >= (mean - rounding).max(),
         "nash": nash_equilibrium(u).candidates,
         "pareto_set": undominated,
         "pareto_minimal_set": undominated & np.isin(np.arange(len(u)), firsts),
@@ -48,36 +50,81 @@ def nash_equilibrium(outcomes: ArrayLike) -> Equilibrium:
     but all have this value.
     """
     u = _checked(outcomes)
-    low, span = u.min(), np.ptp(u) or 1.0  # the solver's tolerances are absolute
+    # The solver's tolerances are absolute, so a huge penalty can hide the differences that matter.
+    # Each answer is therefore checked, and if it fails, is sought again at the next finer scale.
+    origin, scale, assured = u.min(), np.ptp(u) or 1.0, u.min(axis=1).max()
+    sizes = np.unique(np.abs(u - assured))
+    while scale:
+        with np.errstate(over="ignore"):
+            found = _solve(np.clip((u - origin) / scale, -1e12, 1e12))
+        if found and _is_equilibrium(u, *found):
+            return Equilibrium(*found, float(found[0] @ u @ found[1]))
+        origin, scale = assured, sizes[sizes < scale / 100].max(initial=0)
+    raise ValueError(
+        f"the outcomes, from {u.min():g} to {u.max():g}, differ on too many scales for an "
+        "equilibrium to be found accurately: make the extreme ones less so"
+    )
+
+
+def _solve(u: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
     rows, columns = u.shape
     found = linprog(
         c=[0] * rows + [-1],
-        A_ub=np.column_stack([(low - u.T) / span, np.ones(columns)]),
+        A_ub=np.column_stack([-u.T, np.ones(columns)]),
         b_ub=np.zeros(columns),
         A_eq=[[1] * rows + [0]],
         b_eq=[1],
         bounds=[(0, None)] * rows + [(None, None)],
         method="highs-ipm" if min(u.shape) > 300 else "highs",  # whichever is quicker
     )
-    candidates, tests = np.abs(found.x[:-1]), np.abs(found.ineqlin.marginals)
-    return Equilibrium(candidates, tests, float(low + span * found.x[-1]))
+    return (np.abs(found.x[:-1]), np.abs(found.ineqlin.marginals)) if found.success else None
+
+
+def _is_equilibrium(u: np.ndarray, candidates: np.ndarray, tests: np.ndarray) -> bool:
+    """Say whether no reply gains more than a millionth of what is at stake when it is played."""
+    candidates, tests = candidates / candidates.sum(), tests / tests.sum()
+    value = candidates @ u @ tests
+    gains, least = u - value, np.diff(np.unique(u)).min(initial=np.ptp(u))
+    slack = 1e-6 * (np.abs(gains) + least) + 1e-14 * abs(value)
+    return ((gains - slack) @ tests).max() <= 0 <= (candidates @ (gains + slack)).min()
 
 
 def _undominated(rows: np.ndarray) -> np.ndarray:
-    """Say which of distinct, sorted rows no other matches on every test. Only a later one can."""
-    columns, undominated = np.ascontiguousarray(rows.T), np.zeros(len(rows), bool)
-    for i in range(len(rows)):
-        rivals = np.arange(i + 1, len(rows))
-        for column in columns:
-            rivals = rivals.compress(column.take(rivals) >= column[i])
-            if not len(rivals):
-                undominated[i] = True
-                break
+    """Say which of distinct, sorted rows no other matches on every test. Only a later one can.
+
+    Rows and their rivals are halved by one column at a time (Bentley, 1980). A high rival matches a
+    low row in that column, and a low rival cannot match a high row.
+    """
+    places, undominated = np.arange(len(rows)), np.ones(len(rows), bool)
+    own, theirs = (np.vstack([order, rows.T]) for order in (places, places - 1))
+    waiting = [(places, places, 0)]
+    while waiting:
+        some, rivals, first = waiting.pop()
+        some, rivals = some[undominated[some]], rivals[undominated[rivals]]
+        if first == len(own):
+            undominated[some] = not len(rivals)
+        elif len(some) * len(rivals) <= _FEW_PAIRS:
+            matched = np.ones((len(some), len(rivals)), bool)
+            for column in range(first, len(own)):
+                matched &= own[column, some, None] <= theirs[column, rivals]
+                if not matched.any():
+                    break
+            undominated[some] = ~matched.any(axis=1)
+        else:
+            order = np.r_[own[first, some], theirs[first, rivals]].argsort(kind="stable")
+            high = np.zeros(len(order), bool)
+            high[order[len(order) // 2 :]] = True
+            is_high, rival_is_high = high[: len(some)], high[len(some) :]
+            waiting += [
+                (some[~is_high], rivals[~rival_is_high], first),
+                (some[~is_high], rivals[rival_is_high], first + 1),
+                (some[is_high], rivals[rival_is_high], first),
+            ]
     return undominated
 
 
 def _checked(outcomes: ArrayLike) -> np.ndarray:
-    u = np.asarray(outcomes, float)
+    u: np.ndarray = np.asarray(np.ma.filled(np.ma.asarray(outcomes, float), np.nan))
     if u.ndim != 2 or not u.size:
         raise ValueError(f"outcomes needs a row a candidate and a column a test, not {u.shape}")
     if min(u.shape) > MOST_PLAYERS:
