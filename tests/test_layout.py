@@ -1,4 +1,5 @@
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import igraph
 import networkx as nx
@@ -70,6 +71,21 @@ def test_forceatlas2_settles_where_networkx_would_stay(karate):
     assert np.linalg.norm(gap) < 0.01 * np.linalg.norm(pdist(ours))
 
 
+@pytest.mark.parametrize("influence", [4, 30])
+def test_forceatlas2_rests_there_under_a_huge_weight_too(influence):
+    pair, weight = igraph.Graph([(0, 1)], edge_attrs={"weight": [100]}), 100.0**influence
+    xy = gp.layout(pair, weight_influence=influence, seed=1)  # w d + 2 = 8 / d
+    assert pdist(xy) * weight / (np.sqrt(1 + 8 * weight) - 1) == pytest.approx([1], rel=1e-3)
+
+
+@pytest.mark.parametrize("influence", [8, 30])
+def test_the_heaviest_edge_stays_short_at_any_influence(karate, influence):
+    graph = igraph.Graph.from_networkx(karate)
+    ends = gp.layout(graph, weight_influence=influence, seed=1)[graph.get_edgelist()]
+    lengths = np.hypot(*(ends[:, 0] - ends[:, 1]).T)
+    assert lengths[np.argmax(graph.es["weight"])] < np.median(lengths) / 3
+
+
 def test_yifan_hu_rests_where_its_forces_cancel():
     # In a triangle each pair is alone in its balance: d^2 = 0.2 / d.
     xy = gp.layout(igraph.Graph.Full(3), "yifan-hu", seed=1)
@@ -106,6 +122,37 @@ def test_awkward_graphs_come_apart(method):
         xy = gp.layout(graph, method, start=np.zeros((graph.vcount(), 2)), seed=1)
         assert xy.shape == (graph.vcount(), 2)
         assert (pdist(xy) > 0.01).all()
+
+
+@pytest.mark.parametrize("method", ["yifan-hu", "fruchterman-reingold"])
+def test_a_layout_that_ignores_weights_takes_any(method):
+    graph = igraph.Graph.Ring(4)
+    bare = gp.layout(graph, method, seed=1)
+    graph.es["weight"] = [-1, 0, "heavy", None]
+    assert np.array_equal(gp.layout(graph, method, seed=1), bare)
+
+
+def test_the_users_own_igraph_generator_is_left_as_it_was():
+    def shuffled(meanwhile):
+        igraph.set_random_number_generator(random.Random(1))
+        try:
+            meanwhile()
+            return igraph.Graph.Erdos_Renyi(20, 0.5).get_edgelist()
+        finally:
+            igraph.set_random_number_generator(random)
+
+    ring = igraph.Graph.Ring(4)
+    assert shuffled(lambda: gp.layout(ring, "fruchterman-reingold")) == shuffled(lambda: None)
+
+
+@pytest.mark.parametrize(
+    ("weight", "start", "message"),
+    [(0, None, "edge 1 has the weight 0"), (1, 1e5 * np.eye(3, 2), "could not place.*density")],
+)
+def test_what_drl_cannot_place_is_our_error_in_any_thread(weight, start, message):
+    graph = igraph.Graph([(0, 1), (1, 2)], edge_attrs={"weight": [1, weight]})
+    with ThreadPoolExecutor(1) as pool, pytest.raises(ValueError, match=message):
+        pool.submit(gp.layout, graph, "drl", start=start).result()
 
 
 def test_bad_arguments_are_named():

@@ -1,10 +1,13 @@
 """Place a graph's vertices in the plane (Seaton 2013, §4.4.1)."""
 
 import math
-import random
-import threading
+import pickle
+import subprocess
+import sys
 from itertools import chain
 from operator import attrgetter
+from pathlib import Path
+from typing import Any
 
 import igraph
 import numpy as np
@@ -18,7 +21,8 @@ from genopheno.locality.forces import adjacency, forceatlas2, yifan_hu
 from genopheno.runs import derive_seed, interruptibly
 
 METHODS = ("forceatlas2", "yifan-hu", "fruchterman-reingold", "drl", "spectral")
-_IGRAPH_GENERATOR = threading.Lock()  # igraph has one generator for all threads
+_WEIGHTED = ("forceatlas2", "drl", "spectral")
+_HEAVY = 100.0  # from about this weight on, ForceAtlas2's steps overshoot
 
 
 def layout(
@@ -47,38 +51,47 @@ def layout(
             "make one with fitness_graph or igraph.Graph.from_networkx"
         )
     one_of("layout", method, METHODS)
-    whole("iterations", iterations, 0)
-    for name, value in {"theta": theta, "scaling": scaling, "gravity": gravity}.items():
-        number(name, value, 0)
-    weights = _weights(graph, number("weight_influence", weight_influence, 0))
+    iterations, theta = whole("iterations", iterations, 0), number("theta", theta, 0)
+    scaling, gravity = number("scaling", scaling, 0), number("gravity", gravity, 0)
+    influence = number("weight_influence", weight_influence, 0)
+    weights = _weights(graph, method, influence)
+    # Weights c times smaller, with gravity √c times smaller, give the same layout √c times larger.
+    heaviest = weights.max(initial=0)
+    zoom = math.sqrt(heaviest) if method == "forceatlas2" and heaviest > _HEAVY else 1.0
     count, seed = graph.vcount(), derive_seed(seed, "layout")
     generator = np.random.default_rng(seed)
     if start is None:
-        start = math.sqrt(count) * (generator.random((count, 2)) - 0.5)
+        start = math.sqrt(count) * (generator.random((count, 2)) - 0.5) / zoom
     xy = np.array(start, float)
     if xy.shape != (count, 2) or not np.isfinite(xy).all():
         raise ValueError(f"start must be a finite x and y for each of the {count:,} vertices")
     if count < 2:
         return xy
-    if method in ("fruchterman-reingold", "drl"):
-        return _by_igraph(graph, method, xy, weights, iterations, seed)
+    if method == "drl":
+        return _by_igraph(graph, "layout_drl", xy, seed, weights=weights.tolist())
+    if method == "fruchterman-reingold":
+        return _by_igraph(graph, "layout_fruchterman_reingold", xy, seed, niter=iterations)
     # get_edgelist would hold many times the memory.
     ends = chain.from_iterable(map(attrgetter("tuple"), graph.es))
     edges = np.fromiter(ends, np.int32, 2 * graph.ecount()).reshape(-1, 2)
     if method == "spectral":
         return _spectral(count, edges, weights, generator)
-    xy = _apart(xy, generator).T.copy()
+    xy = _apart(xy * zoom, generator).T.copy()
     if method == "yifan-hu":
         steps = yifan_hu(xy, edges, theta)
     else:
-        steps = forceatlas2(xy, edges, weights, theta, scaling, gravity)
+        steps = forceatlas2(xy, edges, weights / zoom**2, theta, scaling, gravity / zoom)
     for _ in interruptibly(range(iterations)):
         xy = next(steps)
-    return xy.T.copy()
+    if not np.isfinite(xy).all():
+        raise ValueError(
+            "the positions overflowed: use a smaller start, weight_influence, scaling or gravity"
+        )
+    return xy.T.copy() / zoom
 
 
-def _weights(graph: igraph.Graph, influence: float) -> np.ndarray:
-    if "weight" not in graph.edge_attributes():
+def _weights(graph: igraph.Graph, method: str, influence: float) -> np.ndarray:
+    if method not in _WEIGHTED or "weight" not in graph.edge_attributes():
         return np.ones(graph.ecount())
     weights = np.array(graph.es["weight"], float)
     with np.errstate(over="ignore", invalid="ignore"):
@@ -88,6 +101,12 @@ def _weights(graph: igraph.Graph, influence: float) -> np.ndarray:
         raise ValueError(
             f"edge {edge} has the weight {weights[edge]}: a weight must be at least 0, "
             "and finite when raised to weight_influence"
+        )
+    if method == "drl" and not raised.all():
+        edge = raised.argmin()
+        raise ValueError(
+            f"edge {edge} has the weight {weights[edge]}, which is 0 when raised to "
+            "weight_influence, and 'drl' needs more: delete the edge, or use 'forceatlas2'"
         )
     return raised
 
@@ -101,23 +120,20 @@ def _apart(xy: np.ndarray, generator: np.random.Generator) -> np.ndarray:
 
 
 def _by_igraph(
-    graph: igraph.Graph,
-    method: str,
-    start: np.ndarray,
-    weights: np.ndarray,
-    iterations: int,
-    seed: int,
+    graph: igraph.Graph, method: str, start: np.ndarray, seed: int, **options: Any
 ) -> np.ndarray:
-    with _IGRAPH_GENERATOR:
-        igraph.set_random_number_generator(random.Random(seed))
-        try:
-            if method == "drl":
-                placed = graph.layout_drl(weights=weights.tolist(), seed=start.tolist())
-            else:
-                placed = graph.layout_fruchterman_reingold(niter=iterations, seed=start.tolist())
-        finally:
-            igraph.set_random_number_generator(random)
-    return np.array(placed.coords)
+    """Call a method of the graph in another process. The script says why."""
+    bare = {"n": graph.vcount(), "edges": graph.get_edgelist(), "directed": graph.is_directed()}
+    request = pickle.dumps((sys.path, seed, bare, method, options | {"seed": start.tolist()}))
+    command = [sys.executable, "-P", str(Path(__file__).with_name("igraph_layout.py"))]
+    done = subprocess.run(command, input=request, capture_output=True, check=False)
+    if done.returncode:
+        reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        raise ValueError(
+            f"igraph could not place the graph ({reason}): give a smaller start or none, "
+            "or use 'forceatlas2'"
+        )
+    return np.array(pickle.loads(done.stdout))
 
 
 def _spectral(
