@@ -1,10 +1,17 @@
 import numpy as np
+import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.spatial.distance import squareform
+from typer.testing import CliRunner
 
 import genopheno as gp
+from genopheno.study.command import app
 
 SQUARE = [[0, 0.5, 2], [0.5, 0, 1.25], [2, 1.25, 0]]
 NAMES, NUMBERS, NONE = ["a", "b c", "NA"], ["18", "07", "3"], [0, 1, 2]
+TREES = ["ash", "birch", "cedar"]
 
 
 def read(tmp_path, text, **options):
@@ -33,6 +40,26 @@ def read(tmp_path, text, **options):
         ("0,0,0\n.5,0,0\n2,1.25,0\n", NONE),
         ("0\n.5 0\n2 1.25 0\n", NONE),
         ("0.5\n2\n1.25\n", NONE),
+        ('"","x"\n"1",0.5\n"2",2\n"3",1.25\n', NONE),  # write.csv of a vector
+        (".5\n2 1.25\n", NONE),
+        (".5 2\n1.25\n", NONE),
+        ("Pairwise distances,,,\nash,0,,\nbirch,.5,0,\ncedar,2,1.25,0\n", TREES),
+        ("3,,,\nash,0,,\nbirch,.5,0,\ncedar,2,1.25,0\n", TREES),
+        ("Pairwise distances\nash 0\nbirch .5 0\ncedar 2 1.25 0\n", TREES),
+        ("Distances between trees\nash 0 .5 2\nbirch .5 0 1.25\ncedar 2 1.25 0\n", TREES),
+        ("Trees\nash\nbirch\t.5\ncedar\t2\t1.25\n", TREES),
+        ("    3\nash 0 .5 2\nbirch .5 0 1.25\ncedar 2 1.25 0\n", TREES),  # PHYLIP
+        ("3\na 0.0 0.5\n 2.0\nb c 0.5 0.0\n 1.25\nNA 2.0 1.25\n 0.0\n", NAMES),  # its long rows
+        ("3\nash\nbirch .5\ncedar 2 1.25\n", TREES),
+        ("3\nash .5 2\nbirch 1.25\ncedar\n", TREES),
+        ("3\n18\t\n07\t.5\n3\t2\t1.25\n", NUMBERS),  # mothur
+        ("ash,birch,.5\nash,cedar,2\nbirch,cedar,1.25\n", TREES),
+        ("from,to,km\n18,18,0\n18,07,.5\n07,18,.5\n3,18,2\n07,3,1.25\n", NUMBERS),
+        (",a,b,d\n0,ash,birch,.5\n1,ash,cedar,2\n2,birch,cedar,1.25\n", TREES),
+        ("       ash birch\nbirch 0.50      \ncedar 2.00  1.25\n", TREES),  # R's print(dist)
+        ("     1    2\n2 0.50     \n3 2.00 1.25\n", ["1", "2", "3"]),
+        ("       ash\nbirch 0.50\ncedar 2.00\n      birch\nbirch      \ncedar  1.25\n", TREES),
+        ("2.4e-07,.5,2\n.5,0,1.25\n2,1.25,0\n", NONE),
     ],
 )
 def test_each_way_of_saving_gives_the_same_matrix(tmp_path, text, labels):
@@ -45,6 +72,19 @@ def test_npy_is_square_or_condensed(tmp_path):
     for array in SQUARE, [0.5, 2, 1.25]:
         np.save(tmp_path / "m.npy", array)
         assert gp.read_distances(tmp_path / "m.npy").to_numpy().tolist() == SQUARE
+
+
+def test_single_precision_may_leave_rounding_on_the_diagonal(tmp_path):
+    np.save(tmp_path / "m.npy", np.float32(SQUARE + 2.4e-7 * np.eye(3)))
+    assert gp.read_distances(tmp_path / "m.npy").to_numpy().tolist() == SQUARE
+
+
+def test_the_command_takes_the_decimal_mark_that_it_asks_for(tmp_path):
+    (tmp_path / "x.csv").write_text("0;1,200;5\n1,200;0;7\n5;7;0\n")
+    (tmp_path / "y.csv").write_text("1200\n5\n7\n")
+    command = ["mantel", str(tmp_path / "x.csv"), str(tmp_path / "y.csv")]
+    assert "--decimal" in str(CliRunner().invoke(app, command).exception)
+    assert "r = 1.0000" in CliRunner().invoke(app, [*command, "--decimal", "."]).output
 
 
 def test_a_doubtful_mark_is_refused_until_it_is_named(tmp_path):
@@ -64,7 +104,14 @@ def test_a_doubtful_mark_is_refused_until_it_is_named(tmp_path):
         ("1,.5,.2\n.5,1,.3\n.2,.3,1\n", "on the diagonal"),
         (",a,a,b\na,0,1,2\na,1,0,3\nb,2,3,0\n", "'a' is empty or repeated"),
         (",a,b,c\na,0,1,2\nb,1,0,3\nd,2,3,0\n", "'d' has no column"),
-        ("a,b,1.5\na,c,2\nb,c,3\na,d,1\nb,d,1\nc,d,1\n", "is square"),
+        ("0,1.5,2.5,1\n1.5,0,3,1\n2.5,3,0,1\n", "is square"),
+        ("a,b,1.5\na,c,2\nb,c,3\na,d,1\nb,d,1\n", r"no row has the pair \('c', 'd'\)"),
+        ("a,b,1.5\na,c,2\nb,c,3\nb,a,1.5\na,b,4\n", "line 1 .* another line gives another"),
+        ("12\n31 18\n25 37 21\n44 29 52 16\n", "could be labels or distances.* 4 items or 5"),
+        ("4\nash\nbirch 1\ncedar 2 3\n", "says that it has 4 items, but holds 3"),
+        ("Title\nash,1\nbirch,.5,1\ncedar,.2,.3,1\n", "diagonal"),
+        ("Title\nash,0\nbirch,.5,0\ncedar,.2,.3,.1\n", "diagonal"),
+        ("12\nNA 18\n25 37 21\n", "line 2 has no"),
         (",1,2\n1,,3\n2,3,\n", "could be labels or distances"),
         ("0,1\n1,0\n".encode("utf-16"), "not UTF-8"),
     ],
@@ -72,3 +119,64 @@ def test_a_doubtful_mark_is_refused_until_it_is_named(tmp_path):
 def test_a_bad_or_ambiguous_file_is_named_with_its_cause(tmp_path, text, message):
     with pytest.raises(ValueError, match=f"m.csv.*{message}"):
         read(tmp_path, text)
+
+
+@st.composite
+def saved_matrices(draw):
+    """Return a matrix, its labels, a file's text, and whether nothing in it can be mistaken."""
+    items, words = draw(st.integers(3, 6)), draw(st.booleans())
+    label = st.text("abxy", min_size=1, max_size=3) if words else st.integers(0, 9).map(str)
+    labels = draw(st.lists(label, min_size=items, max_size=items, unique=True))
+    pairs, fraction = items * (items - 1) // 2, draw(st.sampled_from([0, 0.25]))
+    distances = draw(st.lists(st.integers(1, 9), min_size=pairs, max_size=pairs))
+    square = squareform(np.array(distances) + fraction)
+    delimiter = draw(st.sampled_from(",;\t "))
+    mark = draw(st.sampled_from("." if delimiter == "," else ".,"))
+    cells = [[f"{value:g}".replace(".", mark) for value in row] for row in square]
+    shape = draw(st.sampled_from(["square", "lower", "upper", "pairs", "condensed"]))
+    header, beside, diagonal = (draw(st.booleans()) for _ in range(3))
+    if shape == "pairs":
+        ends = zip(*np.triu_indices(items, not diagonal), strict=True)
+        rows = [["from", "to", "km"]] * header
+        rows += [[labels[i], labels[j], cells[i][j]] for i, j in ends]
+    elif shape == "condensed":
+        rows = [[cells[i][j]] for i, j in zip(*np.triu_indices(items, 1), strict=True)]
+        header = beside = False
+    else:
+        kept = {"square": np.ones((items, items)), "lower": np.tri(items, k=diagonal - 1)}
+        kept["upper"] = kept["lower"].T
+        rows = [
+            [labels[i]] * beside + [c if kept[shape][i, j] else "" for j, c in enumerate(row)]
+            for i, row in enumerate(cells)
+        ]
+        rows = [[""] * beside + labels] * header + rows
+    titles = [[], [["Title"]], [["Distances", "between", "the", "trees"][:items]]]
+    above = draw(st.sampled_from(titles + [[[str(items)]]] * (shape in ("square", "lower"))))
+    text = "".join(" ".join(row) + "\n" for row in above)
+    text += "".join(delimiter.join(row) + "\n" for row in rows)
+    named = header or beside or shape == "pairs"
+    return square, labels if named else None, text, words and fraction and diagonal
+
+
+@settings(max_examples=600)
+@given(saved_matrices())
+def test_any_matrix_in_any_layout_comes_back_the_same_or_is_refused(tmp_path_factory, saved):
+    square, labels, text, plain = saved
+    try:
+        table = read(tmp_path_factory.getbasetemp(), text)
+    except ValueError as error:
+        assert not plain and "m.csv: " in str(error)
+    else:
+        assert table.to_numpy().tolist() == square.tolist()
+        assert labels is None or table.index.tolist() == labels
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from([*'0123,,;  \n\n\n\tab.-#"', "NA", "0.5", "inf"]), max_size=30))
+def test_any_text_gives_a_matrix_or_an_error_of_ours(tmp_path_factory, pieces):
+    try:
+        table = read(tmp_path_factory.getbasetemp(), "".join(pieces))
+    except ValueError as error:
+        assert "m.csv: " in str(error)
+    else:
+        pd.testing.assert_frame_equal(table, table.T)

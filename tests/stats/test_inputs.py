@@ -2,6 +2,7 @@
 
 import _thread
 import threading
+from itertools import permutations
 from types import SimpleNamespace
 
 import numpy as np
@@ -59,6 +60,28 @@ def test_labels_are_aligned_and_must_match():
             r(x, y.rename(index={"a": new}, columns={"a": new}))
 
 
+def test_a_missing_label_is_named():
+    x, y = pd.DataFrame(X, LABELS, LABELS), pd.DataFrame(Y, LABELS, LABELS)
+    with pytest.raises(ValueError, match="'c' is only in x; give"):
+        r(x, y.drop(index="c", columns="c"))
+
+
+@pytest.mark.parametrize("bare", [np.array, pd.DataFrame])
+def test_a_matrix_without_labels_is_refused_beside_two_orders_of_them(bare):
+    x, y = pd.DataFrame(X, LABELS, LABELS), pd.DataFrame(Y, LABELS, LABELS)
+    z = squareform(pdist(POINTS[:, :1]))
+    assert gp.partial_mantel(x, y, bare(z), seed=1) == gp.partial_mantel(X, Y, z, seed=1)
+    for matrices in permutations([x, y.iloc[::-1, ::-1], bare(z)]):
+        with pytest.raises(ValueError, match=r"different orders, so ., which has no labels"):
+            gp.partial_mantel(*matrices)
+
+
+@pytest.mark.parametrize("scale", [0.01, 1, 1000])
+def test_single_precision_may_leave_rounding_on_the_diagonal(scale):
+    x = np.float32(X * scale + 2.4e-7 * max(scale, 1) * np.eye(12))
+    assert r(x) == r(x.astype(float)) == pytest.approx(r(X), abs=1e-6)
+
+
 def test_rounding_is_not_asymmetry():
     assert r(changed(X[2, 5] + 1e-12, mirrored=False)) == pytest.approx(r(X))
 
@@ -73,6 +96,7 @@ def test_rounding_is_not_asymmetry():
         (X[:2, :2], "at least 3 items"),
         (X[:5, :5], "x has 5, y has 12"),
         (X + np.eye(12), "on its diagonal"),
+        (1e-9 * (X + np.eye(12)), "on its diagonal"),
         (X[:5], "square matrix"),
     ],
 )
@@ -109,6 +133,21 @@ def test_an_empty_or_constant_class_is_nan_and_the_others_stand():
 @pytest.mark.parametrize("test", [gp.mantel_by_class, gp.mantel_correlogram])
 def test_a_number_of_classes_shares_the_pairs_equally(test):
     assert test(X, Y, breaks=3, permutations=0)["pairs"].tolist() == [22, 22, 22]
+
+
+def test_the_correlograms_first_class_holds_its_lower_edge():
+    places, trait = pdist(np.c_[[0, 0, 1, 1, 3, 3]]), pdist(np.c_[[0, 1, 4, 5, 9, 11]])
+    table = gp.mantel_correlogram(trait, places, [0, 1, 3], permutations=0)
+    assert table["pairs"].tolist() == [7, 8]  # as vegan, which lowers the first break
+    assert table["statistic"][0] == pytest.approx(np.corrcoef(trait, places > 1)[0, 1])
+    assert round(table["statistic"][0], 4) == 0.7655
+
+
+@pytest.mark.parametrize("test", [gp.mantel_by_class, gp.mantel_correlogram])
+@pytest.mark.parametrize("breaks", [10**9, range(10**12)], ids=["number", "edges"])
+def test_too_many_classes_are_refused(test, breaks):
+    with pytest.raises(ValueError, match=r"breaks must be .*1,00[01]"):
+        test(X, Y, breaks)
 
 
 def test_the_result_is_the_same_for_any_workers():

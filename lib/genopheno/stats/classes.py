@@ -1,5 +1,6 @@
 """Distance classes: their edges, and the pairs that fall in each."""
 
+import reprlib
 from numbers import Integral
 from typing import Any
 
@@ -14,6 +15,9 @@ MOST_CLASSES = 1000
 class Classes:
     """The pairs whose distance lies between each two edges, listed by class and then by row.
 
+    A class holds its lower edge. If `right_closed` it holds its upper one instead, and the first
+    class holds both, as in vegan.
+
     Those of class c and row i have their other item in `columns[starts[c, i] : starts[c, i + 1]]`.
     """
 
@@ -25,7 +29,8 @@ class Classes:
         self._row_starts = row_starts(self.items)
         below, listed = np.less_equal if right_closed else np.less, 0
         for number, (low, high) in enumerate(zip(self.edges, self.edges[1:], strict=False)):
-            places = np.flatnonzero(below(distances, high) & ~below(distances, low))
+            too_low = (below if number else np.less)(distances, low)
+            places = np.flatnonzero(below(distances, high) & ~too_low)
             self.starts[number] = listed + np.searchsorted(places, self._row_starts)
             self.columns[self.span(number)] = places - self._offsets(number)
             listed += len(places)
@@ -54,13 +59,13 @@ def _edges(distances: np.ndarray, breaks: Any, right_closed: bool) -> np.ndarray
     if isinstance(breaks, Integral):
         return _even_edges(distances, whole("breaks", breaks, 1, MOST_CLASSES), right_closed)
     try:
-        edges = np.array(breaks, float)
+        edges = np.array(breaks if len(breaks) <= MOST_CLASSES + 1 else [], float)
     except (TypeError, ValueError):
         edges = np.empty(0)
-    if edges.ndim != 1 or not 1 < len(edges) <= MOST_CLASSES + 1 or not all(edges[:-1] < edges[1:]):
+    if edges.ndim != 1 or len(edges) < 2 or not all(edges[:-1] < edges[1:]):
         raise ValueError(
             f"breaks must be a whole number of classes, or from 2 to {MOST_CLASSES + 1:,} "
-            f"increasing edges such as [0, 5, 10], not {breaks!r}"
+            f"increasing edges such as [0, 5, 10], not {reprlib.repr(breaks)}"
         )
     return edges
 

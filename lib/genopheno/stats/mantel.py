@@ -99,7 +99,7 @@ def partial_mantel(
         if share < COLLINEAR:
             raise ValueError(
                 f"{name} is perfectly correlated with z, so nothing of it is left to test: "
-                "choose another z, or use mantel"
+                "choose another z, or test without one"
             )
     y -= r_yz * z
     standardise(y)
@@ -158,9 +158,9 @@ def mantel_correlogram(
 ) -> pd.DataFrame:
     """Test x against each class low < y <= high (Oden and Sokal, 1986), by reordering x's items.
 
-    r is the correlation of x with 0 inside the class and 1 outside, so it is positive where the
-    class's pairs are more alike than the rest. `breaks` and the result are as in `mantel_by_class`;
-    a class with no pairs, or with all of them, is NaN.
+    The first class holds its lower edge too, as in vegan. r is the correlation of x with 0 inside
+    the class and 1 outside, so it is positive where the class's pairs are more alike than the rest.
+    `breaks` and the result are as in `mantel_by_class`; a class with no pairs, or all, is NaN.
     """
     one_of("method", method, _METHODS)
     plan = Plan.checked(permutations, alternative, seed, workers)

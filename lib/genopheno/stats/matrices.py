@@ -48,12 +48,12 @@ def condense(**matrices: Any) -> list[np.ndarray]:
     """Return each named matrix as a new condensed float64 array, with the items in one order."""
     arrays = {name: _as_array(name, matrix) for name, matrix in matrices.items()}
     sizes = {name: _size(name, array) for name, array in arrays.items()}
+    labels = {name: _labels(name, matrix) for name, matrix in matrices.items()}
+    orders = _alignment(labels)
     if len(set(sizes.values())) > 1:
         counts = ", ".join(f"{name} has {size:,}" for name, size in sizes.items())
         raise ValueError(f"the matrices must hold the same items, but {counts}")
     _check_room(max(sizes.values()), len(arrays))
-    labels = {name: _labels(name, matrix) for name, matrix in matrices.items()}
-    orders = _alignment(labels)
     condensed = []
     for name, array in arrays.items():
         if name in orders:
@@ -135,26 +135,35 @@ def _are_positions(labels: list[str]) -> bool:
 
 
 def _mismatch(name: str, labels: list[str], other: str, others: list[str]) -> ValueError:
+    only = {name: set(labels) - set(others), other: set(others) - set(labels)}
+    strays = ", and ".join(f"{min(odd)!r} is only in {at}" for at, odd in only.items() if odd)
     return ValueError(
-        f"the labels differ: {min(set(labels) - set(others))!r} is only in {name}, and "
-        f"{min(set(others) - set(labels))!r} is only in {other}; rename them, or pass plain "
-        "arrays to match by position"
+        f"the labels differ: {strays}; give both the same items, or remove the labels to match "
+        "by position"
     )
 
 
 def _alignment(labels: dict[str, tuple[list[str], list[str]]]) -> dict[str, list[np.ndarray]]:
     """Return the rows and columns to take, for each matrix that is out of the first one's order."""
-    labelled = {name: axes for name, axes in labels.items() if axes[0]}
+    named = [name for name, (rows, _) in labels.items() if not _are_positions(rows)]
+    first = (named or [*labels])[0]
+    items = set(labels[first][0])
+    for name in named:
+        if set(labels[name][0]) != items:
+            raise _mismatch(first, labels[first][0], name, labels[name][0])
+    # Positions count as labels if the others' labels are those same numbers.
+    matched = [name for name, (rows, _) in labels.items() if rows and set(rows) == items]
+    loose = [name for name in labels if name not in matched]
     orders = {}
-    first, wanted = "", list[str]()
-    for name, axes in labelled.items():
-        if not wanted or (set(axes[0]) != set(wanted) and _are_positions(wanted)):
-            first, wanted = name, axes[0]
-        if set(axes[0]) == set(wanted):
-            if not axes[0] == axes[1] == wanted:
-                orders[name] = [pd.Index(axis).get_indexer(wanted) for axis in axes]
-        elif not _are_positions(axes[0]):
-            raise _mismatch(first, wanted, name, axes[0])
+    for name, axes in labels.items():
+        wanted = axes[0] if name in loose else labels[matched[0]][0]
+        if loose and axes[0] != wanted:
+            raise ValueError(
+                f"{matched[0]} and {name} list their items in different orders, so {loose[0]}, "
+                f"which has no labels, could be in either: label {loose[0]} too"
+            )
+        if not axes[0] == axes[1] == wanted:
+            orders[name] = [pd.Index(axis).get_indexer(wanted) for axis in axes]
     return orders
 
 
@@ -168,7 +177,7 @@ def upper_triangle(name: str, array: np.ndarray, labels: Sequence[Any]) -> np.nd
         row, column = items_at(place := finite.argmin(), len(labels))
         raise _not_finite(name, labels[row], labels[column], values[place])
     if array.ndim == 2 and (array.diagonal().any() or not _is_symmetric(array)):
-        _check_rounding(name, array, labels, float(np.ptp(values)) or abs(values[0]))
+        _check_rounding(name, array, labels, values)
     return values
 
 
@@ -186,21 +195,32 @@ def _is_symmetric(square: np.ndarray) -> bool:
     )
 
 
-def _check_rounding(name: str, square: np.ndarray, labels: Sequence[Any], spread: float) -> None:
+def rounding_error(size: Any, distances: np.ndarray, dtype: Any = float) -> Any:
+    """Return how far rounding may have moved a distance of this size.
+
+    Whatever its type is now, it may have been computed in single precision, and as a difference
+    from 1. That excuse never covers more than a thousandth of the distances' range.
+    """
+    low, high = np.nanmin(distances), np.nanmax(distances)
+    own = 4 * float(np.finfo(dtype).eps) if np.dtype(dtype).kind == "f" else 0.0
+    return own * size + np.minimum(5e-7 * np.maximum(size, 1), (high - low or abs(high)) / 1000)
+
+
+def _check_rounding(name: str, square: np.ndarray, labels: Sequence[Any], values: Any) -> None:
     """Refuse a diagonal or an asymmetry that is more than rounding error."""
-    rounding = 4 * float(np.finfo(square.dtype).eps) if square.dtype.kind == "f" else 0.0
+    extremes = np.array([values.min(), values.max()])
     worst, first, second = 0.0, 0, 0
     for top in range(0, len(square), _BAND):
         rows = square[top : top + _BAND].astype(float)
         for row, column in np.argwhere(~np.isfinite(rows))[:1]:
             raise _not_finite(name, labels[top + row], labels[column], rows[row, column])
         gaps, sizes = abs(rows - square[:, top : top + _BAND].T), abs(rows)
-        gaps[gaps <= rounding * sizes + 1e-7 * np.minimum(spread, np.maximum(sizes, 1))] = 0
+        gaps[gaps <= rounding_error(sizes, extremes, square.dtype)] = 0
         if gaps.max() > worst:
             worst = gaps.max()
             first, second = divmod(top * len(square) + gaps.argmax(), len(square))
     diagonal = abs(square.diagonal().astype(float))
-    if diagonal.max() > max(rounding, 1e-7) * min(spread, 1):
+    if diagonal.max() > rounding_error(abs(extremes).max(), extremes, square.dtype):
         item = int(diagonal.argmax())
         raise ValueError(
             f"{name} has {square[item, item]} on its diagonal, at {labels[item]!r}: an item's "

@@ -19,12 +19,13 @@ def mantel(
     method: Literal["pearson", "spearman"] = "pearson",
     alternative: Literal["greater", "less", "two-sided"] = "greater",
     permutations: Annotated[int, typer.Option(min=0)] = 999,
+    decimal: Annotated[Literal[".", ","] | None, option("The files' decimal mark.")] = None,
     seed: Seed = 1,
     workers: Workers = None,
 ) -> None:
     """Test whether two distance matrices are correlated."""
     paths = {"x": x, "y": y} | ({"z": control} if control else {})
-    matrices = [gp.read_distances(path) for path in paths.values()]
+    matrices = [gp.read_distances(path, decimal=decimal) for path in paths.values()]
     test = gp.partial_mantel if control else gp.mantel
     settings = {"method": method, "alternative": alternative, "permutations": permutations}
     try:

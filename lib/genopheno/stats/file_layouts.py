@@ -1,0 +1,221 @@
+"""The layouts of a distance matrix in a file. Each returns the matrix, or raises `Misfit`."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import squareform
+
+from genopheno.stats.cells import Misfit, Row, is_number, is_value
+from genopheno.stats.matrices import count_items, rounding_error
+
+Reader = Callable[[list[Row], int], np.ndarray]
+"""Gives the numbers in some rows, as a matrix of some width."""
+
+_SQUARE = "a distance matrix is square, or one triangle of a square"
+
+
+def unlabelled(array: np.ndarray) -> pd.DataFrame:
+    """Return a square or condensed array as a table."""
+    items = count_items(array.size) if array.ndim == 1 else len(np.atleast_1d(array))
+    shapes = [(items, items), (items * (items - 1) // 2,)]
+    if array.shape not in shapes or items < 2 or array.dtype.kind not in "biuf":
+        raise Misfit(0, f"{array.shape} values are neither a square of numbers nor its triangle")
+    return pd.DataFrame(array if array.ndim == 2 else squareform(array), dtype=float)
+
+
+def as_list(rows: list[Row], read: Reader) -> pd.DataFrame:
+    """Read a condensed matrix from one row or column."""
+    rows = _unnumbered(rows, 1)
+    is_column = len(rows) > 2 and all(len(row.cells) == 1 for row in rows)
+    if not (is_column or len(rows) == 1) or not is_number(rows[0].cells[0]):
+        raise Misfit(-1, "this is not a list of distances")
+    values = read(rows, len(rows[0].cells)).ravel()
+    if len(values) < 3:
+        raise Misfit(-1, "these are too few to be a list of distances")
+    return unlabelled(values)
+
+
+def as_pairs(rows: list[Row], read: Reader) -> pd.DataFrame:
+    """Read two labels and a distance from each row. A pair may come in either order, or both."""
+    rows = _unnumbered(rows, 3)
+    rows = rows[not is_value(rows[0].cells[-1]) and len(rows[0].cells) == 3 :]
+    if len(rows) < 3 or any(len(row.cells) != 3 or "" in row.cells for row in rows):
+        raise Misfit(-1, "this is not a list of pairs")
+    places, labels = pd.factorize(np.array([row.cells[:2] for row in rows], object).ravel())
+    items, stage = len(labels), 2 if len(rows) > 4 else -1  # fewer are likelier a small square
+    if items < 3:
+        raise Misfit(-1, "this is not a list of pairs")
+    if 2 * len(rows) < items * (items - 1) // 2:
+        raise Misfit(
+            min(stage, 0), f"{len(rows):,} rows are too few for the pairs of {items:,} items"
+        )
+    first, second = places.reshape(-1, 2).T
+    given, values = read([row.after(2) for row in rows], 1).ravel(), np.full((items,) * 2, np.nan)
+    values[first, second] = given
+    for row in (rows[at] for at in np.flatnonzero(values[first, second] != given)):
+        raise Misfit(stage, f"line {row.line} has no distance, or another line gives another")
+    values = np.where(np.isnan(values), values.T, values)
+    np.fill_diagonal(values, np.nan_to_num(values.diagonal()))
+    for pair in labels[np.argwhere(np.isnan(values))[:1]]:
+        raise Misfit(stage, f"no row has the pair {(*pair,)}: give every pair a distance")
+    return pd.DataFrame(values, [*labels], [*labels])
+
+
+def _unnumbered(rows: list[Row], width: int) -> list[Row]:
+    """Drop the header and row numbers that R and pandas give to a table of this width."""
+    body = rows[1:]
+    if len(body) < 3 or is_number(rows[0].cells[0]) or {len(r.cells) for r in body} != {1 + width}:
+        return rows
+    return [row.after(1) for row in body] if _are_numbered([r.cells[0] for r in body]) else rows
+
+
+def _are_numbered(labels: list[str], prefix: str = "") -> bool:
+    return any(labels == [f"{prefix}{n + at}" for at in range(len(labels))] for n in (0, 1))
+
+
+def as_grid(
+    rows: list[Row], header: bool, labelled: bool, read: Reader, count: int | None = None
+) -> pd.DataFrame:
+    """Read a square or a triangle, perhaps with a line of labels, a column of them, or a count."""
+    body = [row.after(labelled) for row in rows[header:]]
+    if not labelled and not any(row.cells[0] for row in body):  # as an upper triangle's may be
+        body = [row.after(1) for row in body]
+    size, widths = len(body), [len(row.cells) for row in body]
+    if size < 2 or max(widths) not in (size, size - 1):
+        widest = max(body, key=lambda row: len(row.cells), default=rows[0])
+        message = f"there are {size} rows, but line {widest.line} has {len(widest.cells)} values"
+        raise Misfit(0 if size > 1 and max(widths) > 1 else -1, f"{message}: {_SQUARE}")
+    columns = rows[0].cells if header else []
+    names = [row.cells[0] for row in rows[header:]] if labelled else []
+    if labelled and len(columns) == size + 1 and not is_number(columns[0]):
+        columns = columns[1:]  # the corner
+    _check_labels(names, columns, body)
+    narrows = widths == [*range(widths[0], widths[0] - size, -1)]
+    if narrows and body[0].cells[0]:  # an upper triangle, pushed to the left
+        body = [row._replace(cells=[""] * (size - len(row.cells)) + row.cells) for row in body]
+    values, lines = read(body, size), [row.line for row in body]
+    if _lacks_a_row(values, names, columns, count):
+        values, lines, names, columns = _with_empty_row(values, lines, names, columns)
+    if header and len(columns) != len(values):
+        raise Misfit(0, f"line {rows[0].line} has {len(columns)} labels for {size} rows: {_SQUARE}")
+    if count is not None and count != len(values):
+        raise Misfit(2, f"the file says that it has {count} items, but holds {len(values)}")
+    index, across = _matched(names, columns)
+    values = values[:, pd.Index(across).get_indexer(index)] if index else values
+    vouched = count is not None or (header and labelled)
+    return pd.DataFrame(_complete(values, lines, vouched), index or None, index or None)
+
+
+def _check_labels(names: list[str], columns: list[str], body: list[Row]) -> None:
+    for labels in names, columns:
+        values = [label for label in labels if is_value(label)]
+        most = len(labels) if names and columns else len(labels) / 2 + 0.5
+        if values and len(values) >= most and not all(map(str.isdecimal, values)):
+            raise Misfit(-1, "these are distances, not labels")
+    worded_row = sum(not is_value(cell) for cell in body[0].cells) > 1
+    worded_column = not names and not any(is_value(row.cells[0]) for row in body)
+    if (worded_row and not columns) or worded_column:
+        raise Misfit(-1, "these are labels, not distances")
+
+
+def _lacks_a_row(
+    values: np.ndarray, names: list[str], columns: list[str], count: int | None
+) -> bool:
+    """Say whether this is a triangle with neither its diagonal nor the row that is then empty."""
+    known = ~np.isnan(values)
+    if not known.diagonal().all() or (np.triu(known, 1).any() and np.tril(known, -1).any()):
+        return False
+    if names:  # the header must then name the missing item, as R's does
+        return (
+            len(columns) == len(names)
+            and names != columns
+            and (names[:-1] == columns[1:] or names[1:] == columns[:-1])
+        )
+    if columns or count is not None:
+        return (len(columns) or count) == len(values) + 1
+    return not _is_zero(values.diagonal(), values)
+
+
+def _with_empty_row(
+    values: np.ndarray, lines: list[int], names: list[str], columns: list[str]
+) -> tuple[np.ndarray, list[int], list[str], list[str]]:
+    if np.isnan(values[0, -1]):
+        if names:
+            names, columns = [columns[0], *names], [*columns, names[-1]]
+        return (
+            np.pad(values, [(1, 0), (0, 1)], constant_values=np.nan),
+            lines[:1] + lines,
+            names,
+            columns,
+        )
+    if names:
+        names, columns = [*names, columns[-1]], [names[0], *columns]
+    return (
+        np.pad(values, [(0, 1), (1, 0)], constant_values=np.nan),
+        lines + lines[-1:],
+        names,
+        columns,
+    )
+
+
+def _matched(names: list[str], columns: list[str]) -> tuple[list[str], list[str]]:
+    """Return the labels of the rows and of the columns, which are the same but for their order."""
+    for labels in names, columns:
+        if len(set(labels)) < len(labels) or "" in labels:
+            odd = "" if "" in labels else labels[pd.Index(labels).duplicated().argmax()]
+            raise Misfit(2, f"the label {odd!r} is empty or repeated: give each item its own")
+    if set(names) == set(columns):
+        return names, columns
+    if not names or (columns and _are_numbered(names)):  # a table's own row numbers
+        return columns, columns
+    if _are_numbered(columns) or _are_numbered(columns, "V"):
+        return names, names
+    odd = min(set(names) - set(columns))
+    raise Misfit(2, f"the row {odd!r} has no column: give both the same labels")
+
+
+def _is_zero(some: np.ndarray, values: np.ndarray) -> bool:
+    finite = values[np.isfinite(values)]
+    extremes = np.array([finite.min(initial=0), finite.max(initial=0)])
+    return bool((abs(some) <= rounding_error(abs(extremes).max(), extremes)).all())
+
+
+def _complete(values: np.ndarray, lines: list[int], vouched: bool) -> np.ndarray:
+    """Fill in an empty diagonal, and a triangle that is all empty or all zeros."""
+    empty, diagonal = np.isnan(values.diagonal()), np.nan_to_num(values.diagonal(), posinf=np.inf)
+    if empty.any() and not empty.all():
+        raise Misfit(1, f"line {lines[empty.argmax()]} has no 0 on the diagonal")
+    if not _is_zero(diagonal, values):
+        row = int(np.abs(diagonal).argmax())
+        raise Misfit(
+            2,
+            f"line {lines[row]} has {diagonal[row]:g} on the diagonal, where a distance is 0 "
+            "(label a triangle's every item, and turn similarities into distances)",
+        )
+    np.fill_diagonal(values, 0)
+    gaps, is_triangle = np.isnan(values), False
+    for side, its_gaps in (values, gaps), (values.T, gaps.T):
+        above = np.triu_indices(len(side), 1)
+        if np.isnan(side[above]).all() or not side[above].any():
+            side[above], its_gaps[above], is_triangle = side.T[above], False, True
+    for row, column in np.argwhere(gaps)[:1]:
+        raise Misfit(3, f"line {lines[row]} has no distance in the matrix's column {column + 1}")
+    if empty.all() and is_triangle:
+        _check_edge(values, vouched)
+    return values
+
+
+def _check_edge(values: np.ndarray, vouched: bool) -> None:
+    """Refuse a triangle without a diagonal if its edge looks like one: a title would be an item.
+
+    A count, or labels on both sides, has `vouched` for the number of items.
+    """
+    edge = values.diagonal(1)
+    if _is_zero(edge, values):
+        raise Misfit(-1, "these zeros are the diagonal")
+    if not vouched and (2 * (edge == 0).sum() > len(edge) or edge.min() == values.max()):
+        raise ValueError(  # and no Misfit, as this layout may be the right one
+            "the triangle's edge looks like a diagonal, but is not all 0: turn similarities into "
+            "distances, or if these are distances save them with zeros on the diagonal"
+        )
