@@ -21,6 +21,8 @@ ARITHMETIC = {
     "sin": math.sin,
     "cos": math.cos,
     "tanh": math.tanh,
+    "tan": math.tan,
+    "plog": lambda a: math.log(1 + abs(a)),
 }
 
 

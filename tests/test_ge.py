@@ -1,11 +1,15 @@
 import ast
 import math
 import random
+import re
 
 import numpy as np
 import pytest
 
 import genopheno as gp
+from genopheno.representations import infix
+from genopheno.representations.base import mutants
+from genopheno.runs import new_stream
 from plain import ARITHMETIC, run_prefix
 
 THESIS = gp.Grammar("<e> ::= <e><op><e> | (<e><op><e>) | <v>\n<op> ::= + | - | * | %\n<v> ::= x")
@@ -121,7 +125,7 @@ def test_arithmetic_has_pythons_precedence():
     grammar = gp.Grammar(
         """<e> ::= <e><op><e> | <e> <op> <e> | (<e>) | -<e> | pdiv(<e>, <e>) | <f>(<e>) | <v> | <v>
         <op> ::= + | - | * | /
-        <f> ::= np.sin | psqrt | abs
+        <f> ::= np.sin | psqrt | abs | plog
         <v> ::= x | x[:, 0] | x[0] | <d>.<d><d> | <d>
         <d> ::= GE_RANGE:10"""
     )
@@ -145,13 +149,87 @@ def test_without_precedence_the_derivation_tree_is_evaluated():
     assert ge.express_all(genotypes) == [plain_express(ge, codons) for codons in genotypes]
 
 
+def test_plog_is_that_of_ponyge2_and_grape():
+    ge = gp.GE(gp.Grammar("<e> ::= plog(x)"), 1)
+    assert gp.Regression(X, np.log(1 + abs(X))).evaluate(ge, [0]) == pytest.approx([0], abs=1e-12)
+
+
+def test_the_fewest_codons_are_the_shortest_length_with_a_valid_genotype():
+    grammar = gp.Grammar(f"<s> ::= {'<bit>' * 120}\n<bit> ::= 0 | 1")
+    assert gp.GE(grammar).fewest_codons == 121
+    assert [gp.GE(grammar, n).express([0] * n) for n in (120, 121)] == [None, "0" * 120]
+
+
+def test_depth_may_count_the_terminal_as_ponyge2_does():
+    # <e> -> <v> -> x is three deep there.
+    assert gp.GE(THESIS, 3, max_depth=3, depth_counts_terminal=True).express([2, 0, 0]) == "x"
+    with pytest.raises(ValueError, match="max_depth must be at least 3"):
+        gp.GE(THESIS, max_depth=2, depth_counts_terminal=True)
+    theirs, ours = (
+        gp.GE(THESIS, max_depth=5, depth_counts_terminal=True),
+        gp.GE(THESIS, max_depth=4),
+    )
+    genotypes = gp.uniform_sample(ours, 200, seed=1)
+    assert theirs.express_all(genotypes) == ours.express_all(genotypes)
+
+
+@pytest.mark.parametrize(
+    ("parent", "used"),
+    [([2, 0, 1, 1, 1, 1, 1, 1], 2), ([0, 2, 0, 1, 2, 0, 3, 3], 6), ([0] * 8, 8)],
+    ids=["x", "x-x", "invalid"],
+)
+@pytest.mark.parametrize("mutation", ["uniform", "point"])
+def test_mutation_may_keep_within_the_used_codons(parent, used, mutation):
+    ge = gp.GE(THESIS, 8, 4, mutation_rate=0.25, mutation=mutation, within_used=True)
+    changed = mutants(ge.space, np.tile(np.int32(parent), (8000, 1)), new_stream(1)) != parent
+    rate = 0.25 if mutation == "uniform" else 1 / used
+    assert changed.mean(axis=0)[:used] == pytest.approx([rate] * used, abs=0.02)
+    assert not changed[:, used:].any()
+
+
+def plain_indent(text):
+    level, lines = 0, ""
+    for piece in re.split(r"(\{:|:\})", text):
+        level += (piece == "{:") - (piece == ":}")
+        lines += "\n" + "  " * level if piece in ("{:", ":}") else piece
+    return "\n".join(line for line in lines.split("\n") if line.strip())
+
+
+def test_a_pybnf_file_gives_indented_code(tmp_path):
+    (tmp_path / "g.pybnf").write_text("<p> ::= if x:{:y = 1{::}if z:{:y = 2:}:}print(y)")
+    texts = [
+        gp.GE(gp.Grammar.read(tmp_path / "g.pybnf", indent=indent), 1).express([0])
+        for indent in (None, False)
+    ]
+    assert texts[0] == "if x:\n  y = 1\n  if z:\n    y = 2\nprint(y)" and "{::}" in texts[1]
+
+
+def test_any_text_is_indented_as_a_plain_filter_does_it():
+    rules = r"<s> ::= <c><c><c><c><c><c><c><c>" "\n" r"<c> ::= {: | {: | :} | { | : | ' ' | \n | é"
+    marked, indented = (gp.GE(gp.Grammar(rules, indent=indent), 9) for indent in (False, True))
+    genotypes = gp.uniform_sample(marked, 2000, seed=1)
+    assert indented.express_all(genotypes) == [*map(plain_indent, marked.express_all(genotypes))]
+
+
+def test_indentation_that_passes_the_limit_of_text_is_refused():
+    with pytest.raises(ValueError, match="reaches the limit"):
+        gp.GE(gp.Grammar(f"<s> ::= {'{:x' * 200}", indent=True), 1).express([0])
+
+
+def test_the_names_of_a_grammar_of_letters_are_tabulated_once(monkeypatch):
+    rules = [f"<s> ::= {''.join(f'<r{n}>' for n in range(400))}"]
+    ge = gp.GE(gp.Grammar("\n".join(rules + [f"<r{n}> ::= a | b" for n in range(400)])), 401)
+    monkeypatch.delattr(infix, "tabulate_names")
+    assert ge.express([1] * 401) == "b" * 400
+
+
 def test_libgges_spelling_is_arithmetic():
     ge = gp.GE(gp.Grammar("<e> ::= 'pdiv ( x1 + 1.0 x1 ) ÷ 2'"), 1)
     assert gp.Regression([4.0], [0], variables=["x1"]).evaluate(ge, [0]) == [5 / 4 / 2]
 
 
 @pytest.mark.parametrize(
-    "text", ["os.system(x)", "x**2", "sin(x,x)", "x x", "(x", "x)", "x+", "sin"]
+    "text", ["os.system(x)", "x**2", "sin(x,x)", "x x", "(x", "x)", "x+", "sin", "."]
 )
 def test_a_terminal_that_is_not_understood_is_an_error_before_the_search(text):
     ge = gp.GE(gp.Grammar(f"<e> ::= x | <f>\n<f> ::= 1 | {text}"))

@@ -7,7 +7,8 @@ import re
 import pytest
 
 import genopheno as gp
-from genopheno.representations.grammar import Grammar, Symbol
+from genopheno.representations.bnf import Symbol
+from genopheno.representations.grammar import Grammar
 
 ARITHMETIC = "<e> ::= (<e> <op> <e>) | <v>\n<op> ::= + | *\n<v> ::= x | 1.0\n"
 
@@ -40,7 +41,8 @@ def test_rules_heights_and_lines():
         ARITHMETIC.replace(" | ", "\n\t| "),
         ARITHMETIC.replace(" | ", " |\n    "),
         ARITHMETIC.replace("::=", "::=\n  |"),
-        ARITHMETIC.replace("\n", " |\n"),
+        ARITHMETIC.replace(" | ", " |\n    ").replace("1.0", "1.0 |"),
+        ARITHMETIC.replace(" | ", " |\n  | "),
         ARITHMETIC.replace(" ::= ", "::="),
         ARITHMETIC.replace(" | ", " # it's <one> | two\n | "),
         "# <old> ::= y\n\n" + ARITHMETIC + "# the end",
@@ -65,7 +67,7 @@ def test_layout_does_not_matter(text, tmp_path):
         ("x[:,  0] | ' ' | x // 2", ["x[:,  0]", " ", "x // 2"]),
         ("'one'\n'two'", ["one\ntwo"]),
         ("'one'  \n'two'", ["one\ntwo"]),
-        ("one \r\n   two", ["one\ntwo"]),
+        ("x |\n // |\n <a> = y", ["x", "//", "{a} = y"]),
         ("GE_RANGE:3 | x | 'GE_RANGE:3'", ["0", "1", "2", "x", "GE_RANGE:3"]),
         ("__import__('\"os\"').abort()", ['__import__("os").abort()']),
     ],
@@ -84,6 +86,7 @@ def test_spaces_are_kept_or_ignored_on_request():
     text = "<a> ::= <a> '+' <a> | 'x'"
     assert spelt(text, spaces="keep") == ["{a} + {a}", "x"]
     assert spelt(text, spaces="ignore") == ["{a}+{a}", "x"]
+    assert spelt("<a> ::= one \r\n   two", spaces="keep") == ["one\ntwo"]
     assert spelt("// one\n<a> ::= f ( /* it's\ntwo */ x ) # three\n y", spaces="ignore") == [
         "f(x)y"
     ]
@@ -120,6 +123,17 @@ def test_the_default_follows_a_style_that_is_plain():
         ("<a> ::= <a> ' ' <a> | x", "line 1: .*spaces='keep'"),
         ("<a> ::= <a>' = ' <a> | 'x'", "line 1: .*spaces='keep'"),
         ("// sums\n<a> ::= x", "line 1: .*spaces='ignore'"),
+        ("<a> ::= <v>\n<v> ::= x | y\n<v> := z", "line 3: '<v> :=' would join the line above"),
+        ("<a> ::= 'x'\n<a> = 'y'", "line 2: '<a> =' would join the line above"),
+        ("<a> ::= x | y\n// note\n<b> ::= z", "line 2: .*start a comment with #"),
+        ("<a> ::= x |\n  /* note */ y", "line 2: .*start a comment with #"),
+        ("<a> ::= x | y\nnote\n<b> ::= z", "line 2: note would join the line above"),
+        ("<a> ::= x | <a>\n  <a>", "line 2: <a> would join the line above"),
+        ("<t> ::= | y", "line 1: a choice is blank: write ''"),
+        ("<t> ::= x | | y", "line 1: a choice is blank"),
+        ("<t> ::= y |\n<u> ::= z", "line 1: a choice is blank"),
+        ("<t> ::= y\n  |\n  | z", "line 2: a choice is blank"),
+        ('<a> ::= x | "<c><c>"\n<c> ::= 0 | 1<c>', "line 1: <c> is in quotes"),
         ("sums.bnf", r"line 1: .*Grammar.read\(path\)"),
         ("# nothing", "line 1: there are no rules"),
     ],
@@ -147,9 +161,16 @@ def test_a_grammar_is_an_immutable_value():
         grammar.start = "v"
 
 
+def test_the_fewest_codons_may_need_more_depth():
+    grammar = Grammar("<s> ::= <d><d><d><d> | <t>\n<t> ::= <d>\n<d> ::= 0 | 1")
+    assert [grammar.fewest_codons(max_depth=depth) for depth in (2, 3, None)] == [5, 3, 3]
+    assert grammar.fewest_codons(single_choice_consumes=False) == 2
+
+
 def test_a_long_chain_of_rules_needs_no_recursion():
     text = "".join(f"<r{n}> ::= <r{n + 1}>\n" for n in range(2000)) + "<r2000> ::= x"
-    assert Grammar(text).heights["r0"] == 2001
+    grammar = Grammar(text)
+    assert grammar.heights["r0"] == grammar.fewest_codons() == 2001
 
 
 def test_damaged_text_gives_a_clear_error_or_a_sound_grammar():

@@ -146,6 +146,10 @@ def test_trees_solve_a_regression_in_the_common_loop():
     ("call", "message"),
     [
         (lambda: arithmetic().parse("+x"), "1 argument"),
+        (lambda: arithmetic().parse("(* (+ x 1 x))"), "open before symbol 2 do not fit"),
+        (lambda: arithmetic().parse("*(+(x), 1, x)"), "open before symbol 2 do not fit"),
+        (lambda: arithmetic().parse("(+ x 1"), "never closed"),
+        (lambda: arithmetic().parse("+ x 1)"), "no '.' before it"),
         (lambda: arithmetic().parse("+xxx"), "complete before symbol 4"),
         (lambda: arithmetic().parse("+xy"), "symbol 3, 'y', is unknown"),
         (lambda: arithmetic(max_nodes=3).parse("+x+xx"), "raise max_nodes"),

@@ -22,9 +22,9 @@ BLOCK = 20
 TINY = 1e-9
 """Protected division gives 1 when the divisor is no larger than this."""
 
-_NAMES = "+ - * / min max aq neg abs inv sqrt log exp sin cos tanh +1".split()  # noqa: SIM905
+_NAMES = "+ - * / min max aq neg abs inv sqrt log exp sin cos tanh tan plog +1".split()  # noqa: SIM905
 ADD, SUBTRACT, MULTIPLY, DIVIDE, MIN, MAX, AQ, NEG, ABS, INV, SQRT, LOG, EXP, SIN, COS = range(15)
-TANH = 15
+TANH, TAN, PLOG = range(15, 18)
 _OPCODES = {name: code for code, name in enumerate(_NAMES)} | {"%": DIVIDE, CONSTANT: -1}
 
 
@@ -106,6 +106,10 @@ def _apply_other(values: Any, opcode: int, left: int, right: int, result: int) -
             a = math.cos(a)
         elif opcode == TANH:
             a = math.tanh(a)
+        elif opcode == TAN:
+            a = math.tan(a)
+        elif opcode == PLOG:
+            a = math.log(1.0 + abs(a))
         else:
             a += 1.0
         values[result + j] = a
@@ -132,7 +136,7 @@ def constant_calculator(programs: ProgramRepresentation) -> Calculator:
 
 def new_calculator(primitives: Primitives, instructions: int, inputs: np.ndarray) -> Calculator:
     """Return a calculator for `inputs`, which has a column a terminal and whole blocks of rows."""
-    for name, arity in zip(primitives.functions, primitives.arities, strict=True):
+    for name, arity in zip(primitives.meanings, primitives.arities, strict=True):
         if name not in _OPCODES:
             raise ValueError(f"the function {name!r} is not arithmetic: {suggest(name, _OPCODES)}")
         if arity != ARITIES.get(name, 0) and not arity > ARITIES.get(name, 0) == 2:
@@ -142,5 +146,5 @@ def new_calculator(primitives: Primitives, instructions: int, inputs: np.ndarray
     blocks = inputs.reshape(-1, BLOCK, terminals).transpose(0, 2, 1)
     values = aligned(start + inputs.size)
     values[start:] = blocks.ravel()
-    opcodes = np.array([_OPCODES[name] for name in primitives.functions])
+    opcodes = np.array([_OPCODES[name] for name in primitives.meanings])
     return Calculator(values, opcodes, np.array(primitives.arities), terminals, start)

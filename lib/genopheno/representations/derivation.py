@@ -40,9 +40,11 @@ _Item = tuple[bytes, str, bytes]
 _END = b"", "", b""  # the item at the bottom of the stack
 
 # Regions of the scratch array: the moves made, a stack of items, their room, codons' remainders.
+# The last word for the moves is instead the number of codons used.
 _TRACE, _STACK, _ROOMS, _CODONS = np.cumsum(
     [0, MOST_STEPS + 2, *[4 * MOST_STEPS + LONGEST_PRODUCTION + 8] * 2]
 ).tolist()
+_USED = _STACK - 1
 
 
 class Tables(NamedTuple):
@@ -76,6 +78,10 @@ class Deriver(NamedTuple):
         remainders[self.length] = remainders[0]
         return _run(self, text)
 
+    def codons_used(self) -> int:
+        """Return how many of the codons the last derivation read, once or more."""
+        return self.scratch[_USED]
+
 
 def new_deriver(tables: Tables, length: int, wraps: int, max_depth: int | None) -> Deriver:
     """Return a deriver with scratch space of its own."""
@@ -85,7 +91,7 @@ def new_deriver(tables: Tables, length: int, wraps: int, max_depth: int | None) 
 
 def productions_used(deriver: Deriver) -> list[int]:
     """Return the productions of the last derivation, numbered from 0 through the whole grammar."""
-    moves = deriver.scratch[_TRACE:_STACK]
+    moves = deriver.scratch[_TRACE:_USED]
     numbers = deriver.tables.words[moves[: (moves < 0).argmax()] + _NUMBER]
     return (numbers[numbers > 0] - 1).tolist()
 
@@ -118,7 +124,7 @@ def _run(deriver: Deriver, text: np.ndarray) -> int:
             store(scratch, _ROOMS + top + 1, splat(np.int32(room - 1), 4))
             if words[move + _UNUSUAL]:
                 if words[move + _UNUSUAL] != _LONG:
-                    work[_TRACE + step] = -1
+                    work[_TRACE + step], work[_USED] = -1, deriver.length if passes else place
                     return end if words[move + _UNUSUAL] == _LAST else -1
                 if top > MOST_STEPS:
                     raise ValueError(_TOO_LONG)

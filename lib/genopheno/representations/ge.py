@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from genopheno.compiled import bytes_of, kernel, part, pointer
 from genopheno.lanes import splat, store
 from genopheno.metrics.ncd import LONGEST_TEXT
 from genopheno.representations import infix
+from genopheno.representations.bnf import Production
 from genopheno.representations.derivation import (
     Deriver,
     Pieces,
@@ -22,22 +24,27 @@ from genopheno.representations.derivation import (
     tabulate,
 )
 from genopheno.representations.genes import GeneSpace
-from genopheno.representations.grammar import Grammar, Production
+from genopheno.representations.grammar import Grammar
+from genopheno.representations.indentation import IndentingMapper
 from genopheno.representations.programs import Primitives, Program, ProgramRepresentation
+from genopheno.representations.used_codons import UsedCodons
 
 
 class GE(ProgramRepresentation):
     """`length` codons in `range(codon_size)`, which choose a grammar's productions by modulus.
 
-    Each convention on which tools disagree is an option, and is PonyGE2's by default.
+    Each convention on which tools disagree is an option. By default a genotype maps as it does in
+    PonyGE2 with no limit of depth.
 
     - `single_choice_consumes`: whether a rule with one choice reads a codon.
     - `wraps`: length * (wraps + 1) codons may be read.
     - `max_depth`: the most rules on a path down the derivation tree, the start rule included.
+    - `depth_counts_terminal`: whether the terminal at the path's end counts too, as in PonyGE2.
     - `at_limit`: a derivation that would pass either limit is "invalid", or with "terminals" is
       finished by the rule's shallowest choices, among which the codons go on choosing.
     - `mutation`: "redraw" draws a codon again from all values, "uniform" changes it to another,
       and "point" changes just one codon.
+    - `within_used`: whether mutation spares the codons that were not read, as in PonyGE2.
     - `precedence`: whether arithmetic is read by the usual rules, or grouped as it was derived.
     """
 
@@ -58,34 +65,48 @@ class GE(ProgramRepresentation):
         max_depth: int | None = None,
         at_limit: str = "invalid",
         precedence: bool = True,
+        depth_counts_terminal: bool = False,
+        within_used: bool = False,
     ) -> None:
         if not isinstance(grammar, Grammar):
             raise TypeError("grammar must be Grammar(text) or Grammar.read(path)")
         self.grammar, self.length = grammar, whole("length", length, 1, 10**6)
         self.wraps = whole("wraps", wraps, 0, 10**6)
-        self.space = GeneSpace(
-            [whole("codon_size", codon_size, 1)] * length, mutation_rate, mutation
-        )
+        codon_size = whole("codon_size", codon_size, 1, 2**31 - 1)
         for name, productions in grammar.rules.items():
             if len(productions) > codon_size:
                 raise ValueError(
                     f"<{name}> on line {grammar.lines[name]} has {len(productions)} choices, and "
                     f"codons can reach only {codon_size}: raise codon_size"
                 )
-        least = grammar.heights[grammar.start]
+        self.depth_counts_terminal = bool(depth_counts_terminal)
+        least = grammar.heights[grammar.start] + self.depth_counts_terminal
         self.max_depth = max_depth if max_depth is None else whole("max_depth", max_depth, least)
+        self._most_rules = self.max_depth and self.max_depth - self.depth_counts_terminal
         self.at_limit = one_of("at_limit", at_limit, ["invalid", "terminals"])
         self.single_choice_consumes = bool(single_choice_consumes)
-        self.precedence = bool(precedence)
+        self.precedence, self.within_used = bool(precedence), bool(within_used)
         self._shortest = _shortest_texts(grammar)
-        self._tables = self._tabulate(fold=not single_choice_consumes)
+        self._tables = self._tabulate(codon_size, fold=not single_choice_consumes)
+        self._deriver = partial(
+            new_deriver, length=self.length, wraps=self.wraps, max_depth=self._most_rules
+        )
+        genes = [codon_size] * self.length, mutation_rate, mutation
+        deriver = partial(self._deriver, self._tables)
+        self.space = UsedCodons(*genes, deriver) if within_used else GeneSpace(*genes)
         names = (name for _, text in self._examples() for name in infix.variables_in(text))
         self._variables = tuple(dict.fromkeys(names)) or ("0",)
+        self._names = infix.tabulate_names(self._variables)
+
+    @property
+    def fewest_codons(self) -> int:
+        """The fewest codons that a derivation reads, of the length * (wraps + 1) that it may."""
+        return self.grammar.fewest_codons(self.single_choice_consumes, self._most_rules)
 
     @property
     def primitives(self) -> Primitives:  # type: ignore[override]
         """The grammar's variables and the functions of arithmetic, if it spells nothing else."""
-        parser = infix.new_parser(self._variables)
+        parser = infix.new_parser(self._names)
         for rule, text in self._examples():
             letters = bytearray(text.encode()[: LONGEST_TEXT - 1] + b"\0")
             fault = _parse(parser, np.frombuffer(letters, np.uint8))
@@ -98,8 +119,11 @@ class GE(ProgramRepresentation):
                 )
         return Primitives(self._variables, infix.FUNCTIONS, infix.FUNCTION_ARITIES)
 
-    def mapper(self) -> "GEMapper":
-        return GEMapper(self._deriver(self._tables), infix.new_parser(self._variables))
+    def mapper(self) -> "GEMapper | IndentingMapper":
+        mapper = GEMapper(self._deriver(self._tables), infix.new_parser(self._names))
+        if self.grammar.indent:
+            return IndentingMapper(mapper, np.empty(LONGEST_TEXT + 2, np.uint8))
+        return mapper
 
     def derive(self, genotype: ArrayLike) -> pd.DataFrame:
         """Return the derivation, a row a step: depth, rule, codon, choice, production, text.
@@ -107,7 +131,7 @@ class GE(ProgramRepresentation):
         `codon` is missing where none was read. An invalid derivation stops at its limit.
         """
         (codons,) = self.space.validate(genotype)
-        deriver = self._deriver(self._tabulate(fold=False))
+        deriver = self._deriver(self._tabulate(int(self.space.sizes[0]), fold=False))
         _derive(deriver, codons, np.empty(4 * self.phenotype_width, np.uint8))
         rules = self.grammar.rules
         numbered = [(name, k) for name, choices in rules.items() for k in range(len(choices))]
@@ -128,10 +152,7 @@ class GE(ProgramRepresentation):
         columns = ["depth", "rule", "codon", "choice", "production", "text"]
         return pd.DataFrame(rows, columns=columns).astype({"codon": "Int64"})
 
-    def _deriver(self, tables: Tables) -> Deriver:
-        return new_deriver(tables, self.length, self.wraps, self.max_depth)
-
-    def _tabulate(self, fold: bool) -> Tables:
+    def _tabulate(self, codon_size: int, fold: bool) -> Tables:
         """With `fold`, a rule that has one text and reads no codon is written in as that text."""
         rules, heights = self.grammar.rules, self.grammar.heights
         fixed = {name for name in rules if fold and len(rules[name]) == heights[name] == 1}
@@ -154,7 +175,7 @@ class GE(ProgramRepresentation):
             {name: [*map(pieces, choices)] for name, choices in rules.items()},
             {name: [_height(self.grammar, p) for p in choices] for name, choices in rules.items()},
             self.single_choice_consumes,
-            int(self.space.sizes[0]),
+            codon_size,
             self.at_limit == "terminals",
         )
 

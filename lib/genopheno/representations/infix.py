@@ -8,18 +8,16 @@ import numpy as np
 
 from genopheno.compiled import inline, part, pointer
 from genopheno.metrics.ncd import LONGEST_TEXT
-from genopheno.representations.programs import ARITIES, CONSTANT, Program
+from genopheno.representations.programs import ARITIES, CONSTANT, SPELLINGS, Program
 
 OPEN, CLOSE = b"\xfe", b"\xff"
 """Brackets that group without being spelt. UTF-8 never has these bytes."""
 
 FUNCTIONS: tuple[str, ...] = ("+", "-", "*", "/", "neg", CONSTANT, "min", "max", "aq")
-FUNCTIONS += ("abs", "inv", "sqrt", "log", "exp", "sin", "cos", "tanh")
+FUNCTIONS += ("abs", "inv", "sqrt", "log", "exp", "sin", "cos", "tanh", "tan", "plog")
 FUNCTION_ARITIES = tuple(ARITIES.get(name, 0) for name in FUNCTIONS)
 _SUBTRACT, _NEGATE, _CONSTANT = 1, 4, 5
-_SPELLINGS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pdiv": "/"} | {
-    prefix + name: name for name in FUNCTIONS if name.isalpha() for prefix in ("", "p", "np.")
-}
+_SPELLINGS = {name: name for name in FUNCTIONS if name.isalpha()} | SPELLINGS
 _NAME = re.compile(r"(?<![\w.])[A-Za-z_][A-Za-z0-9_.]*(?:\[[^\]]*\])?")
 
 # Kinds of byte. The operators' kinds are their places in FUNCTIONS.
@@ -42,11 +40,23 @@ def is_open_chain(text: str) -> bool:
     return bool(re.fullmatch(r"-?[\w.]+([-+*/%×÷]-?[\w.]+)+", "".join(text.split())))
 
 
-def _key(name: str) -> int:
-    key = 0
-    for byte in name.replace(" ", "").encode():
-        key = (key * 257 + byte) % 2**64
-    return key
+class Names(NamedTuple):
+    """What the names in a text mean."""
+
+    keys: np.ndarray  # their hashes, sorted
+    meanings: np.ndarray  # for each, a terminal's register, or -1 less a function
+    terminals: int
+
+
+def tabulate_names(variables: Sequence[str]) -> Names:
+    """Return the functions' names and the variables', which are a program's terminals."""
+    names = {name: -1 - FUNCTIONS.index(function) for name, function in _SPELLINGS.items()}
+    names |= {name: register for register, name in enumerate(variables)}
+    backwards = [np.frombuffer(name.replace(" ", "").encode()[::-1], np.uint8) for name in names]
+    powers = np.uint64(257) ** np.arange(max(map(len, backwards)), dtype=np.uint64)
+    keys = np.array([letters @ powers[: len(letters)] for letters in backwards], np.uint64)
+    order = keys.argsort(kind="stable")
+    return Names(keys[order], np.array([*names.values()])[order], len(variables))
 
 
 @part
@@ -54,10 +64,10 @@ class Parser(NamedTuple):
     """The shunting-yard algorithm, with calls such as `pdiv(x, 1)` and `+(x, 1)`."""
 
     kinds: np.ndarray  # by byte
-    keys: np.ndarray  # the names' hashes, sorted
-    meanings: np.ndarray  # for each, a terminal's register, or -1 less a function
-    arities: np.ndarray
+    keys: np.ndarray  # these three are those of `Names`
+    meanings: np.ndarray
     terminals: int
+    arities: np.ndarray
     operators: np.ndarray
     operands: np.ndarray
     words: np.ndarray
@@ -91,7 +101,7 @@ class Parser(NamedTuple):
                         return at - 1
                     continue
                 operands[ready] = meaning
-            elif kind >= _POINT:
+            elif kind == _DIGIT or (kind == _POINT and kinds[text[at + 1]] == _DIGIT):
                 at, low, high = _number(kinds, text, at)
                 operands[ready] = self.emit(size, _CONSTANT, low, high)
                 size += 1
@@ -190,8 +200,8 @@ def _number(kinds: Any, text: Any, at: int) -> tuple[int, Any, Any]:
     return at, word & 0xFFFFFFFF, word >> 32
 
 
-def new_parser(variables: Sequence[str]) -> Parser:
-    """Return a parser whose terminals are the variables."""
+def new_parser(names: Names) -> Parser:
+    """Return a parser with scratch space of its own."""
     kinds = np.full(256, _OTHER, np.uint8)
     letters = bytes([*range(65, 91), *range(97, 123), ord("_")])
     # The signs for times and divide are two bytes, of which the first is passed over.
@@ -199,15 +209,10 @@ def new_parser(variables: Sequence[str]) -> Parser:
     others = {b"(" + OPEN: _OPENS, b")" + CLOSE: _CLOSES, b",": _COMMA, b".": _POINT}
     for members, kind in (operators | others | {b"0123456789": _DIGIT, letters: _LETTER}).items():
         kinds[list(members)] = kind
-    names = {name: -1 - FUNCTIONS.index(function) for name, function in _SPELLINGS.items()}
-    names |= {name: register for register, name in enumerate(variables)}
-    keys, meanings = zip(*sorted((_key(name), m) for name, m in names.items()), strict=True)
     return Parser(
         kinds,
-        np.array(keys, np.uint64),
-        np.array(meanings),
+        *names,
         np.array(FUNCTION_ARITIES),
-        len(variables),
         np.empty(LONGEST_TEXT + 2, np.int64),
         np.empty(LONGEST_TEXT + 2, np.int64),
         np.empty(3 * LONGEST_TEXT + 3, np.int32),

@@ -9,7 +9,7 @@ An operand that a function does not read is 0, except that the function CONSTANT
 arguments, holds the low and high halves of its float there.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,15 +20,25 @@ from genopheno.lanes import load, store
 from genopheno.metrics.ncd import LONGEST_TEXT
 from genopheno.representations.base import Representation
 
+_BINARY = "min", "max", "aq"
+_UNARY = "neg", "abs", "inv", "sqrt", "log", "exp", "sin", "cos", "tan", "tanh"
 ARITIES = {
-    **dict.fromkeys(["+", "-", "*", "/", "%", "min", "max", "aq"], 2),
-    **dict.fromkeys(["neg", "abs", "inv", "sqrt", "log", "exp", "sin", "cos", "tanh"], 1),
+    **dict.fromkeys(["+", "-", "*", "/", "%", *_BINARY], 2),
+    **dict.fromkeys([*_UNARY, "plog"], 1),
     **dict.fromkeys(["and", "or", "nand", "nor", "xor", "xnor"], 2),
     "+1": 1,
     "not": 1,
     "if": 3,
 }
 """The functions whose name is enough. Any other is given as (name, arity)."""
+
+SPELLINGS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pdiv": "/"} | {
+    prefix + name: name
+    for name in _BINARY + _UNARY
+    for prefix in ("p", "np.")
+    if prefix + name not in ARITIES
+}
+"""Other names for arithmetic, as grammars have them. A program's text keeps the name given."""
 
 CONSTANT = "<constant>"
 
@@ -47,30 +57,51 @@ class Primitives(NamedTuple):
         """One item an operand. A tuple's length is known when compiling, so its loops unroll."""
         return (0,) * max(2, *self.arities)
 
+    @property
+    def meanings(self) -> tuple[str, ...]:
+        """The functions, each under its usual name."""
+        return tuple(SPELLINGS.get(name, name) for name in self.functions)
+
     def opcodes(self, what: str, known: Mapping[str, int]) -> np.ndarray:
         """Return each function's place among the known ones, whose arity it must have."""
-        for name, arity in zip(self.functions, self.arities, strict=True):
+        for name, arity in zip(self.meanings, self.arities, strict=True):
             if arity != known[one_of(what, name, known)]:
                 raise ValueError(f"the {what} {name!r} takes {known[name]} arguments, not {arity}")
-        return np.array([list(known).index(name) for name in self.functions])
+        return np.array([list(known).index(name) for name in self.meanings])
 
 
 def read_primitives(terminals: Sequence[str | float], functions: Functions) -> Primitives:
     """Check the primitives that a user names."""
     for what, given in {"terminals": terminals, "functions": functions}.items():
-        if isinstance(given, str) or not len(given):
+        if isinstance(given, set | frozenset):
+            raise TypeError(
+                f"{what} must be a list, since genes number them and a set's order differs from "
+                f"one process to the next: write {sorted(given, key=str)}"
+            )
+        if isinstance(given, str | Mapping) or not isinstance(given, Sized) or not len(given):
             raise ValueError(f"{what} must be a list of one or more names, not {given!r}")
     names, arities = [], []
     for function in functions:
-        if isinstance(function, str) and function not in ARITIES:
-            raise ValueError(
-                f"the arity of {function!r} is unknown: write ({function!r}, 2), "
-                f"or {suggest(function, ARITIES)}"
-            )
-        name, arity = (function, ARITIES[function]) if isinstance(function, str) else function
+        name, arity = _name_and_arity(function)
         names.append(str(name))
         arities.append(whole(f"the arity of {name!r}", arity, 0, 64))
     return Primitives(tuple(map(str, terminals)), tuple(names), tuple(arities))
+
+
+def _name_and_arity(function: Any) -> tuple[str, int]:
+    if not isinstance(function, str):
+        if not isinstance(function, tuple | list) or len(function) != 2:
+            raise TypeError(
+                f"each of functions must be a name such as '+', or a name with its arity such as "
+                f"('f', 2), not {function!r}"
+            )
+        return function[0], function[1]
+    if (usual := SPELLINGS.get(function, function)) not in ARITIES:
+        raise ValueError(
+            f"the arity of {function!r} is unknown: write ({function!r}, 2), "
+            f"or {suggest(function, ARITIES)}"
+        )
+    return function, ARITIES[usual]
 
 
 class ProgramRepresentation(Representation):

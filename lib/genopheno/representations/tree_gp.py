@@ -1,13 +1,12 @@
 """Tree-based genetic programming (Koza, 1992; Seaton 2013, §2.5.1; Griffiths 2019, §2.1.2.1)."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from genopheno.checks import suggest
 from genopheno.compiled import part, pointer
+from genopheno.representations.prefix import read_prefix
 from genopheno.representations.programs import (
     Functions,
     Program,
@@ -56,24 +55,11 @@ class TreeGP(ProgramRepresentation):
 
     def parse(self, text: str) -> np.ndarray:
         """Return the genotype of a prefix text, such as "+x1", "(+ x 1)" or "+(x, 1)"."""
-        names = re.findall(r"[^\s(),]+", text)
-        if all(len(symbol) == 1 for symbol in self.symbols):
-            names = list("".join(names))
-        if len(names) > self.space.max_nodes:
-            raise ValueError(f"the text has {len(names):,} nodes: raise max_nodes to hold them")
-        genotype, unfilled = np.zeros(self.space.width, np.int32), 1
-        genotype[0] = len(names)
-        for place, name in enumerate(names, 1):
-            if name not in self.symbols:
-                raise ValueError(
-                    f"symbol {place}, {name!r}, is unknown: {suggest(name, self.symbols)}"
-                )
-            if not unfilled:
-                raise ValueError(f"the tree is complete before symbol {place}, {name!r}")
-            genotype[place] = self.symbols.index(name)
-            unfilled += self.space.arities[genotype[place]] - 1
-        if unfilled:
-            raise ValueError(f"the text ends with {unfilled} argument(s) still to come")
+        symbols = read_prefix(text, self.symbols, self.space.arities.tolist())
+        if len(symbols) > self.space.max_nodes:
+            raise ValueError(f"the text has {len(symbols):,} nodes: raise max_nodes to hold them")
+        genotype = np.zeros(self.space.width, np.int32)
+        genotype[: 1 + len(symbols)] = len(symbols), *symbols
         return genotype
 
     def mapper(self) -> "TreeMapper":
