@@ -56,6 +56,7 @@ def read(tmp_path, text, **options):
         ("ash,birch,.5\nash,cedar,2\nbirch,cedar,1.25\n", TREES),
         ("from,to,km\n18,18,0\n18,07,.5\n07,18,.5\n3,18,2\n07,3,1.25\n", NUMBERS),
         (",a,b,d\n0,ash,birch,.5\n1,ash,cedar,2\n2,birch,cedar,1.25\n", TREES),
+        (",a,b,d\n0,18,07,.5\n1,18,3,2\n2,07,3,1.25\n", NUMBERS),
         ("       ash birch\nbirch 0.50      \ncedar 2.00  1.25\n", TREES),  # R's print(dist)
         ("     1    2\n2 0.50     \n3 2.00 1.25\n", ["1", "2", "3"]),
         ("       ash\nbirch 0.50\ncedar 2.00\n      birch\nbirch      \ncedar  1.25\n", TREES),
@@ -109,6 +110,8 @@ def test_a_doubtful_mark_is_refused_until_it_is_named(tmp_path):
         ("a,b,1.5\na,c,2\nb,c,3\nb,a,1.5\na,b,4\n", "line 1 .* another line gives another"),
         ("12\n31 18\n25 37 21\n44 29 52 16\n", "could be labels or distances.* 4 items or 5"),
         ("4\nash\nbirch 1\ncedar 2 3\n", "says that it has 4 items, but holds 3"),
+        ("a,b,1.5\na,c,\nb,c,3\n", "line 2 does not have two labels and then a distance"),
+        (",a,b,c\na,0,1,2\nb,1,0,3\nc,2,3,0\nTotal,3,4,5\n", "line 1 has 3 labels for 4 rows"),
         ("Title\nash,1\nbirch,.5,1\ncedar,.2,.3,1\n", "diagonal"),
         ("Title\nash,0\nbirch,.5,0\ncedar,.2,.3,.1\n", "diagonal"),
         ("12\nNA 18\n25 37 21\n", "line 2 has no"),

@@ -50,7 +50,8 @@ def plain_statistics(test, x, y, z, breaks, method):
         return [plain_r(x[(a <= x) & (x < b)], y[(a <= x) & (x < b)], method) for a, b in edges]
 
     def correlogram(x):
-        return [plain_r(x, 1.0 - ((a < y) & (y <= b)), method) for a, b in edges]
+        inside = [((a < y) | (y == a) & (a == edges[0][0])) & (y <= b) for a, b in edges]
+        return [plain_r(x, 1.0 - members, method) for members in inside]
 
     return {
         "mantel": (x, lambda x: [plain_r(x, y, method)]),

@@ -27,7 +27,8 @@ class Row(NamedTuple):
 
     def after(self, count: int) -> "Row":
         """Return the row without its first cells."""
-        return Row(self.line, self.cells[count:], self.plain[max(0, count - 1) :])
+        cells = self.cells[count:]
+        return Row(self.line, cells, self.plain[max(0, len(self.plain) - len(cells)) :])
 
 
 def new_row(line: int, cells: list[str]) -> Row:

@@ -40,16 +40,17 @@ def as_pairs(rows: list[Row], read: Reader) -> pd.DataFrame:
     """Read two labels and a distance from each row. A pair may come in either order, or both."""
     rows = _unnumbered(rows, 3)
     rows = rows[not is_value(rows[0].cells[-1]) and len(rows[0].cells) == 3 :]
-    if len(rows) < 3 or any(len(row.cells) != 3 or "" in row.cells for row in rows):
+    triples = [row.cells for row in rows if len(row.cells) == 3]
+    if len(rows) < 3 or 2 * len(triples) <= len(rows):
         raise Misfit(-1, "this is not a list of pairs")
-    places, labels = pd.factorize(np.array([row.cells[:2] for row in rows], object).ravel())
-    items, stage = len(labels), 2 if len(rows) > 4 else -1  # fewer are likelier a small square
-    if items < 3:
-        raise Misfit(-1, "this is not a list of pairs")
-    if 2 * len(rows) < items * (items - 1) // 2:
-        raise Misfit(
-            min(stage, 0), f"{len(rows):,} rows are too few for the pairs of {items:,} items"
-        )
+    # A few rows of three numbers are likelier to be a small square.
+    stage = 4 if len(triples) > 4 or not any(is_value(cells[1]) for cells in triples) else -1
+    for row in (row for row in rows if len(row.cells) != 3 or "" in row.cells):
+        raise Misfit(stage, f"line {row.line} does not have two labels and then a distance")
+    places, labels = pd.factorize(np.array([cells[:2] for cells in triples], object).ravel())
+    items = len(labels)
+    if items < 3 or items * (items - 1) > 8 * len(rows):
+        raise Misfit(min(stage, 1), f"{len(rows):,} rows cannot be the pairs of {items:,} items")
     first, second = places.reshape(-1, 2).T
     given, values = read([row.after(2) for row in rows], 1).ravel(), np.full((items,) * 2, np.nan)
     values[first, second] = given
@@ -82,15 +83,15 @@ def as_grid(
     if not labelled and not any(row.cells[0] for row in body):  # as an upper triangle's may be
         body = [row.after(1) for row in body]
     size, widths = len(body), [len(row.cells) for row in body]
+    columns = rows[0].cells if header else []
+    names = [row.cells[0] for row in rows[header:]] if labelled else []
+    if labelled and columns and not is_number(columns[0]):
+        columns = columns[len(columns) == size + 1 or not columns[0] :]  # without the corner
+    _check_labels(names, columns, body)
     if size < 2 or max(widths) not in (size, size - 1):
         widest = max(body, key=lambda row: len(row.cells), default=rows[0])
         message = f"there are {size} rows, but line {widest.line} has {len(widest.cells)} values"
         raise Misfit(0 if size > 1 and max(widths) > 1 else -1, f"{message}: {_SQUARE}")
-    columns = rows[0].cells if header else []
-    names = [row.cells[0] for row in rows[header:]] if labelled else []
-    if labelled and len(columns) == size + 1 and not is_number(columns[0]):
-        columns = columns[1:]  # the corner
-    _check_labels(names, columns, body)
     narrows = widths == [*range(widths[0], widths[0] - size, -1)]
     if narrows and body[0].cells[0]:  # an upper triangle, pushed to the left
         body = [row._replace(cells=[""] * (size - len(row.cells)) + row.cells) for row in body]
@@ -113,8 +114,8 @@ def _check_labels(names: list[str], columns: list[str], body: list[Row]) -> None
         most = len(labels) if names and columns else len(labels) / 2 + 0.5
         if values and len(values) >= most and not all(map(str.isdecimal, values)):
             raise Misfit(-1, "these are distances, not labels")
-    worded_row = sum(not is_value(cell) for cell in body[0].cells) > 1
-    worded_column = not names and not any(is_value(row.cells[0]) for row in body)
+    worded_row = sum(not is_value(cell) for row in body[:1] for cell in row.cells) > 1
+    worded_column = not names and not any(is_value(cell) for row in body for cell in row.cells[:1])
     if (worded_row and not columns) or worded_column:
         raise Misfit(-1, "these are labels, not distances")
 
