@@ -75,6 +75,10 @@ def test_npy_is_square_or_condensed(tmp_path):
         assert gp.read_distances(tmp_path / "m.npy").to_numpy().tolist() == SQUARE
 
 
+def test_a_huge_distance_does_not_make_a_triangles_edge_its_diagonal(tmp_path):
+    assert len(read(tmp_path, "1.5\n1e9 2.5\n1e9 1e9 3.5\n")) == 4
+
+
 def test_single_precision_may_leave_rounding_on_the_diagonal(tmp_path):
     np.save(tmp_path / "m.npy", np.float32(SQUARE + 2.4e-7 * np.eye(3)))
     assert gp.read_distances(tmp_path / "m.npy").to_numpy().tolist() == SQUARE

@@ -97,7 +97,11 @@ def as_grid(
         body = [row._replace(cells=[""] * (size - len(row.cells)) + row.cells) for row in body]
     values, lines = read(body, size), [row.line for row in body]
     if _lacks_a_row(values, names, columns, count):
-        values, lines, names, columns = _with_empty_row(values, lines, names, columns)
+        lower = int(np.isnan(values[0, -1]))
+        values = np.pad(values, [(lower, 1 - lower), (1 - lower, lower)], constant_values=np.nan)
+        lines = lines[:lower] + lines  # an upper triangle's new row has no cell to blame
+        if names:
+            names = columns = [columns[0], *names] if lower else [*names, columns[-1]]
     if header and len(columns) != len(values):
         raise Misfit(0, f"line {rows[0].line} has {len(columns)} labels for {size} rows: {_SQUARE}")
     if count is not None and count != len(values):
@@ -128,36 +132,10 @@ def _lacks_a_row(
     if not known.diagonal().all() or (np.triu(known, 1).any() and np.tril(known, -1).any()):
         return False
     if names:  # the header must then name the missing item, as R's does
-        return (
-            len(columns) == len(names)
-            and names != columns
-            and (names[:-1] == columns[1:] or names[1:] == columns[:-1])
-        )
+        return names[:-1] == columns[1:] if known[-1, 0] else names[1:] == columns[:-1]
     if columns or count is not None:
         return (len(columns) or count) == len(values) + 1
     return not _is_zero(values.diagonal(), values)
-
-
-def _with_empty_row(
-    values: np.ndarray, lines: list[int], names: list[str], columns: list[str]
-) -> tuple[np.ndarray, list[int], list[str], list[str]]:
-    if np.isnan(values[0, -1]):
-        if names:
-            names, columns = [columns[0], *names], [*columns, names[-1]]
-        return (
-            np.pad(values, [(1, 0), (0, 1)], constant_values=np.nan),
-            lines[:1] + lines,
-            names,
-            columns,
-        )
-    if names:
-        names, columns = [*names, columns[-1]], [names[0], *columns]
-    return (
-        np.pad(values, [(0, 1), (1, 0)], constant_values=np.nan),
-        lines + lines[-1:],
-        names,
-        columns,
-    )
 
 
 def _matched(names: list[str], columns: list[str]) -> tuple[list[str], list[str]]:
@@ -170,7 +148,7 @@ def _matched(names: list[str], columns: list[str]) -> tuple[list[str], list[str]
         return names, columns
     if not names or (columns and _are_numbered(names)):  # a table's own row numbers
         return columns, columns
-    if _are_numbered(columns) or _are_numbered(columns, "V"):
+    if not columns or _are_numbered(columns) or _are_numbered(columns, "V"):
         return names, names
     odd = min(set(names) - set(columns))
     raise Misfit(2, f"the row {odd!r} has no column: give both the same labels")
@@ -179,7 +157,8 @@ def _matched(names: list[str], columns: list[str]) -> tuple[list[str], list[str]
 def _is_zero(some: np.ndarray, values: np.ndarray) -> bool:
     finite = values[np.isfinite(values)]
     extremes = np.array([finite.min(initial=0), finite.max(initial=0)])
-    return bool((abs(some) <= rounding_error(abs(extremes).max(), extremes)).all())
+    size = min(abs(extremes).max(), 1000)  # a huge stand-in for "far" must not make the rest zeros
+    return bool((abs(some) <= rounding_error(size, extremes)).all())
 
 
 def _complete(values: np.ndarray, lines: list[int], vouched: bool) -> np.ndarray:
