@@ -37,6 +37,7 @@ INSTALLED = tuple(
 )
 """The folders of Python's own library, of installed packages, and of genopheno."""
 
+_IMPORTERS = ("__builtins__", "__loader__", "__spec__")
 _packing = threading.Lock()
 
 
@@ -150,7 +151,7 @@ class _Packer(cloudpickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, ModuleType) and is_users(value.__name__):
-            names = {name: item for name, item in vars(value).items() if not name.startswith("__")}
+            names = {name: item for name, item in vars(value).items() if name not in _IMPORTERS}
             shared = self.globals_ref.setdefault(id(vars(value)), {"__name__": value.__name__})
             return _Module, (shared,), names
         if isinstance(value, CachedFunction) and is_users(value.__module__):
