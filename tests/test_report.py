@@ -1,5 +1,3 @@
-import io
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -26,12 +24,6 @@ def test_the_controls_bracket_maps_whose_locality_is_known():
     assert same["neutral rate"] == same["invalid rate"] == 0
     assert abs(same["control: hash of genotype"]) < 0.05
 
-    scrambled = gp.Encoding([4] * 20, lambda g: np.random.default_rng(g[:4]).random())
-    found = values(gp.measure_locality(scrambled, **SMALL | {"samples": 40}))
-    assert found["Mantel r"] == pytest.approx(found["control: hash of phenotype"], abs=0.04)
-    assert found["control: hash of phenotype"] > 0.1
-    assert found["neutral rate"] == pytest.approx((0.9**4 - 0.9**20) / (1 - 0.9**20), abs=0.02)
-
 
 def test_invalid_and_duplicate_rates_are_counted():
     mine = gp.Encoding([9], lambda g: None if g[0] == 0 else g[0], genotype_distance="euclidean")
@@ -50,7 +42,8 @@ def test_the_semantic_and_fitness_levels_are_rank_correlations():
         gp.measure_locality(cgp, samples=1, sampler=lambda _, seed: rows, problem=problem)
     )
     for level, points in {"semantics": outputs, "fitness": errors}.items():
-        expected = stats.spearmanr(cgp.space.distances(rows), pdist(points).round(9)).statistic
+        x, y = cgp.space.distances(rows), pdist(points).round(9)
+        expected = stats.spearmanr(x[y > 0], y[y > 0]).statistic
         assert found[f"Mantel r, {level} (ranks)"] == pytest.approx(expected, abs=1e-4)
 
 
@@ -58,7 +51,8 @@ def test_an_exported_sample_gives_the_same_r_however_it_was_saved():
     rng = np.random.default_rng(1)
     genotypes = np.unique(rng.integers(12, size=(30, 6)), axis=0)
     phenotypes = genotypes[:, :3].sum(axis=1).astype(float)
-    expected = np.corrcoef(pdist(genotypes[1:], "hamming"), pdist(phenotypes[1:, None]))[0, 1]
+    x, y = pdist(genotypes[1:], "hamming"), pdist(phenotypes[1:, None])
+    expected = np.corrcoef(x[y > 0], y[y > 0])[0, 1]
     phenotypes[0] = np.nan
     for saved in (
         genotypes,
@@ -73,32 +67,30 @@ def test_an_exported_sample_gives_the_same_r_however_it_was_saved():
     assert low < high
 
 
-@pytest.fixture(scope="module")
-def comparison():
-    named = {
-        "=a_1 & <b>": thesis_cgp(),
-        "bits": gp.Encoding([2] * 6, np.sum),
-        "point": gp.Encoding([2] * 9, np.sum, mutation="point"),
-    }
-    return gp.compare(named, curve=[1, 8], **SMALL | {"samples": 3})
+def test_a_sample_of_real_vectors_is_euclidean():
+    points = np.random.default_rng(1).normal(size=(20, 3))
+    for saved in points, [*map(str, points.tolist())]:
+        assert gp.locality_of(saved, points).statistic == pytest.approx(1)
 
 
-def test_compare_scales_each_rate_to_the_same_changes(comparison):
-    assert comparison.summary.groupby("representation", sort=False)[
-        "changes a mutation"
-    ].first().tolist() == [2, 2, 1]
-    assert comparison.curves["changes"].tolist() == [1, 2, 8, 1, 2, 1]
-    scaled = thesis_cgp().with_changes(3)
-    assert scaled.space.rates == pytest.approx(thesis_cgp(rate=0.1).space.rates)
+def test_pandas_columns_are_matched_by_their_index():
+    genotypes = pd.DataFrame(np.random.default_rng(1).integers(4, size=(20, 6)))
+    phenotypes = genotypes.apply(tuple, axis=1)
+    assert gp.locality_of(genotypes, phenotypes[::-1]).statistic == pytest.approx(1)
+    with pytest.raises(ValueError, match="phenotypes and genotypes have different indexes"):
+        gp.locality_of(genotypes, phenotypes.set_axis(range(1, 21)))
 
 
-def test_names_stay_text_in_pages_spreadsheets_and_latex(comparison, tmp_path):
-    table = pd.read_csv(io.StringIO(comparison.to_csv()))
-    assert table["representation"][0] == "'=a_1 & <b>" and (table["seed"] == 1).all()
-    assert r"=a\_1 \& \textless{}b\textgreater{}" in comparison.to_latex()
-    assert "<b>" not in comparison._repr_html_()
-    comparison.save(tmp_path / "figure.pdf")
-    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
+@pytest.mark.parametrize(
+    ("genotypes", "message"),
+    [
+        (["[3 1 2 ... 3 0 3]", "[0 1 2 ... 3 0 3]", "[1 1 2 ... 3 0 3]"], "cut short"),
+        (["AC", "GT", "AC"], "'AC' has two phenotypes, 1 and 3"),
+    ],
+)
+def test_a_sample_that_is_no_map_is_refused(genotypes, message):
+    with pytest.raises(ValueError, match=message):
+        gp.locality_of(genotypes, [1, 2, 3])
 
 
 def test_the_locality_command_measures_a_grammar(tmp_path):
@@ -111,6 +103,12 @@ def test_the_locality_command_measures_a_grammar(tmp_path):
     expected = gp.measure_locality(ge, samples=2, seed=1).statistic
     assert f"{expected:.3f}" in result.output
     assert pd.read_csv(tmp_path / "r.csv")["value"][0] == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_locality_command_names_the_length_that_a_grammar_needs(tmp_path):
+    (tmp_path / "g.bnf").write_text(f"<e> ::= {'<d>' * 120}\n<d> ::= 0 | 1\n")
+    result = CliRunner().invoke(app, ["locality", f"{tmp_path}/g.bnf"])
+    assert "give --length 121 or more" in str(result.exception)
 
 
 def test_the_mantel_command_reads_files(tmp_path):

@@ -61,7 +61,7 @@ _HOMES = {
     "draw_route": "plots.routes",
     "check": "locality.diagnosis",
     "compare": "locality.comparison",
-    "locality_of": "locality.measure",
+    "locality_of": "locality.external",
     "measure_locality": "locality.measure",
     "fitness_graph": "locality.graphs",
     "layout": "locality.layouts",

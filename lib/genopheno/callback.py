@@ -61,6 +61,22 @@ def new_callback(function: Callable[[np.ndarray], Any], width: int) -> Callback:
     return Callback(address, argument)
 
 
+class Draws:
+    """A numpy Generator for a user's function, whose draws follow from a word of a run's stream."""
+
+    def __init__(self) -> None:
+        self.seed = np.zeros(1, np.uint64)
+        self._rng = np.random.Generator(np.random.SFC64(0))
+        self._state: Any = self._rng.bit_generator.state
+
+    def restart(self) -> np.random.Generator:
+        """Return the generator, started from `seed`. To make a new one takes far longer."""
+        self._state["state"]["state"][:] = self.seed[0]
+        self._rng.bit_generator.state = self._state
+        self._rng.bit_generator.random_raw(12, output=False)
+        return self._rng
+
+
 def calls_python(part: Any) -> bool:
     """Say whether a part holds a callback, at any depth: its threads would wait for each other."""
     return isinstance(part, Callback) or (isinstance(part, tuple) and any(map(calls_python, part)))

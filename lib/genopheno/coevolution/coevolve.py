@@ -153,6 +153,7 @@ def coevolve(
         )
 
     trial = new_contest(range(0))  # raises now if the parts do not fit together
+    game.require_steady(representation)
     finished = in_batches(lambda batch: _run(new_contest(batch)), trial, runs, each, workers)
     records, archives = new_records(runs), []
     for batch, (found, left) in finished:

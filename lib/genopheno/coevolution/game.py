@@ -7,20 +7,24 @@ A game sees a player as a row of *traits*, which its *reader* takes from the phe
 import math
 from collections.abc import Callable, Sequence, Sized
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.callback import Callback, new_callback
+from genopheno.callback import Callback, Draws, new_callback
 from genopheno.checks import fits
 from genopheno.compiled import kernel, part
 from genopheno.evolution.mutation import Individual
-from genopheno.representations.base import Representation
+from genopheno.fixed import Fixed
+from genopheno.representations.base import Representation, pilots
 from genopheno.representations.rows import copy_words
-from genopheno.runs import Stream, new_stream, spans
+from genopheno.runs import Stream, bits, derive_seed, new_stream, spans
+
+_PROBES = 6  # players a side, who meet twice
 
 
-class Rules:
+class Rules(Fixed):
     """An interaction function u(candidate, test). The candidate wants it high, and the test low."""
 
     def reader(self, representation: Representation) -> tuple[Any, np.ndarray]:
@@ -38,6 +42,9 @@ class Rules:
     def handicap(self, representation: Representation) -> Any:
         """Return a part that alters each test before it plays, if there is one."""
         return None
+
+    def require_steady(self, representation: Representation) -> None:
+        """Raise if the game draws random numbers that no seed decides."""
 
     def traits(self, players: Any, representation: Representation | None) -> np.ndarray:
         """Return a row for each genotype. Games that also take phenotypes extend this."""
@@ -105,18 +112,23 @@ class Game(Rules):
 
     `objective(phenotype)`, if there is one, measures progress and has no part in selection. Neither
     is called for an invalid phenotype, which loses by an infinity.
+
+    The outcome must be the same each time, unless the game is declared `noisy`. Then it is called
+    as `outcome(candidate, test, rng)`, with a numpy Generator that follows the seed.
     """
 
     def __init__(
         self,
-        outcome: Callable[[Any, Any], float],
+        outcome: Callable[..., float],
         objective: Callable[[Any], float] | None = None,
+        *,
+        noisy: bool = False,
     ) -> None:
         if not callable(outcome):
             raise TypeError(f"outcome must be a function of two phenotypes, not {outcome!r}")
         if not (objective is None or callable(objective)):
             raise TypeError(f"objective must be a function of a phenotype, not {objective!r}")
-        self.outcome, self.objective = outcome, objective
+        self.outcome, self.objective, self.noisy = outcome, objective, bool(noisy)
 
     def outcomes(
         self,
@@ -127,10 +139,27 @@ class Game(Rules):
     ) -> np.ndarray:
         if representation is not None:
             candidates, tests = map(representation.express_all, (candidates, tests))
-        return self._matrix(candidates, tests)
+        self._require_steady(candidates, tests)
+        return self._matrix(candidates, tests, np.random.default_rng(derive_seed(seed, "outcomes")))
 
-    def _matrix(self, candidates: Sequence[Any], tests: Sequence[Any]) -> np.ndarray:
-        u, inf, outcomes = self.outcome, math.inf, _new_outcomes(candidates, tests)
+    def require_steady(self, representation: Representation) -> None:
+        players = representation.express_all(np.concatenate(pilots(representation.space, 3)))
+        self._require_steady(players[:3], players[::-1])
+
+    def _require_steady(self, candidates: Sequence[Any], tests: Sequence[Any]) -> None:
+        if not self.noisy:
+            few = [*islice(candidates, _PROBES)], [*islice(tests, _PROBES)]
+            if not np.allclose(self._matrix(*few), self._matrix(*few), rtol=1e-9, atol=0):
+                raise ValueError(
+                    "the same two players had different outcomes: a game of chance needs "
+                    "Game(outcome, noisy=True), which calls outcome(candidate, test, rng)"
+                )
+
+    def _matrix(
+        self, candidates: Sequence[Any], tests: Sequence[Any], rng: Any = None
+    ) -> np.ndarray:
+        inf, outcomes = math.inf, _new_outcomes(candidates, tests)
+        u: Any = (lambda c, t: self.outcome(c, t, rng)) if self.noisy else self.outcome
         for i, c in enumerate(candidates):
             row = np.array(
                 [-inf if c is None else inf if t is None else u(c, t) for t in tests], float
@@ -162,7 +191,8 @@ class Game(Rules):
             return 0.0
 
         def settle(counts: np.ndarray) -> float:
-            results[:] = [self._matrix(players[: counts[0]], players[counts[0] :])]
+            rng = draws.restart() if self.noisy else None
+            results[:] = [self._matrix(players[: counts[0]], players[counts[0] :], rng)]
             players.clear()
             return 0.0
 
@@ -175,7 +205,7 @@ class Game(Rules):
             player = phenotype(genotype.tobytes())
             return math.nan if objective is None or player is None else objective(player)
 
-        tray, width = np.zeros(4096), representation.space.width
+        tray, width, draws = np.zeros(4096), representation.space.width, Draws()
         return PythonReferee(
             new_callback(enter, width),
             new_callback(settle, 1),
@@ -184,6 +214,8 @@ class Game(Rules):
             objective is not None,
             np.zeros(1, np.int32),
             tray,
+            self.noisy,
+            draws.seed,
         )
 
 
@@ -206,6 +238,8 @@ class PythonReferee(NamedTuple):
     measures: bool
     message: np.ndarray
     tray: np.ndarray
+    noisy: bool
+    seed: np.ndarray
 
     def play(
         self, candidates: np.ndarray, tests: np.ndarray, outcomes: np.ndarray, stream: Stream
@@ -215,6 +249,8 @@ class PythonReferee(NamedTuple):
             for i in range(len(team)):
                 self.enter.call(team[i])
         self.message[0] = len(candidates)
+        if self.noisy:
+            self.seed[0] = bits(stream)
         self.settle.call(self.message)
         for k in range(len(candidates) * len(tests)):
             if k % len(self.tray) == 0:

@@ -10,8 +10,8 @@ class Changing:
     """A new problem, `make(period, seed)`, in generation 0 and `every` so many after it.
 
     Periods count from 0. The seed depends only on the search's seed, the run and the period, so
-    searches with one seed meet the same problems. The first problem says whether fitness is
-    maximised, and what target ends a run.
+    searches with one seed meet the same problems. All must agree on whether fitness is
+    maximised. A run ends when it reaches the target of the problem that it has then.
     """
 
     def __init__(self, make: Callable[[int, int], Objective], every: int) -> None:

@@ -7,12 +7,14 @@ from numpy.typing import ArrayLike
 
 from genopheno.evolution.members import Members
 from genopheno.metrics.distances import NAMED
-from genopheno.representations.genes import GeneSpace
+from genopheno.metrics.identity import identities
 
 
 def variety(values: ArrayLike) -> float:
     """Return how many of the numbers, or of the rows, are distinct, as a share of them all."""
     array = np.asarray(values)
+    if array.dtype == object:
+        return len(set(identities(array))) / len(array)
     return len(set(array.tolist() if array.ndim == 1 else map(bytes, array))) / len(array)
 
 
@@ -25,8 +27,7 @@ def diversity(members: Members) -> dict[str, float]:
     """
     space, genotypes = members.representation.space, members.genotypes
     valid = members.fitness[np.isfinite(members.fitness)]
-    is_vector = isinstance(space, GeneSpace)
-    edits = NAMED["edit"].condensed(genotypes.tolist()) if is_vector else space.distances(genotypes)
+    edits = NAMED["edit"].condensed(space.symbols(genotypes))
     return {
         "fitness_spread": float(np.ptp(valid)) if len(valid) else math.nan,
         "fitness_variety": variety(members.fitness),

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,7 @@ from genopheno.evolution.population import new_population
 from genopheno.evolution.selection import Roulette, Selection, Truncation, Wheel
 from genopheno.evolution.stages import FullStages, PlainStages
 from genopheno.evolution.targets import TargetedCrossover, new_targets
-from genopheno.problems.base import Objective
+from genopheno.problems.base import RETRIALS, Objective, Problem, require_same, require_steady
 from genopheno.representations.base import Representation, require_representation
 from genopheno.runs import derive_seed, slices
 
@@ -86,11 +86,20 @@ def evolve(
         whole("observe_every", observe_every, 1),
         seed,
     )
+    if plan.crossover and not representation.space.is_whole:
+        raise ValueError(
+            "the usual crossover would break genotypes that have their own create and mutate: "
+            "leave crossover out"
+        )
+    if not plan.problem.noisy:
+        require_steady(plan.problem, representation)
     each = 256 + 4 * representation.space.width + 16 * plan.history * (plan.generations + 1)
-    trial = plan.search(range(0))  # raises now if the parts do not fit together
+    trial = plan.in_rows().search(range(0))  # raises now if the parts do not fit together
+    runs = whole("runs", runs, 1)
+    batches = in_batches(lambda batch: plan.in_rows().run(batch), trial, runs, each, workers)
     columns: dict[str, list[Any]] = defaultdict(list)
     observations = []
-    for _, (found, seen) in in_batches(plan.run, trial, whole("runs", runs, 1), each, workers):
+    for _, (found, seen) in batches:
         observations += seen
         for name, values in found.items():
             columns[name].append(values)
@@ -123,6 +132,12 @@ class _Plan:
     def sign(self) -> float:
         return -1.0 if self.problem.maximise else 1.0
 
+    def in_rows(self) -> "_Plan":
+        return replace(self, representation=self.representation.in_rows())
+
+    def target_cost(self, problem: Objective) -> float:
+        return math.nan if problem.target is None else self.sign * problem.target
+
     def stages(self, slots: int) -> PlainStages | FullStages:
         space, members = self.representation.space, self.selection.scheme().members
         roulette = isinstance(self.selection, Roulette)
@@ -138,8 +153,10 @@ class _Plan:
         )
 
     def search(self, runs: range) -> Search:
-        mutator, scheme = new_mutator(self.representation, self.mutation), self.selection.scheme()
-        population = new_population(self.representation, scheme, mutator, self.crossover)
+        mutator = new_mutator(self.representation, self.mutation, self.changing or self.problem)
+        population = new_population(
+            self.representation, self.selection.scheme(), mutator, self.crossover
+        )
         records = Records(
             np.zeros(len(runs), bool),
             np.full(len(runs), -1),
@@ -153,9 +170,9 @@ class _Plan:
             self.problem.evaluator(self.representation),
             records,
             self.sign,
-            math.nan if self.problem.target is None else self.sign * self.problem.target,
+            self.target_cost(self.problem),
             bool(self.history or self.observe or self.bias or self.targeted),
-            self.changing.every if self.changing else 0,
+            1 if self.problem.noisy else self.changing.every if self.changing else 0,
             self.generations,
             self.seed,
             runs.start,
@@ -166,28 +183,28 @@ class _Plan:
     def run(self, runs: range) -> tuple[Columns, list[Columns]]:
         """Return a batch's columns of the table, and what was observed in each of its runs."""
         search, observed = self.search(runs), []
-        if self.changing or self.observe:
+        if self.changing or self.observe or self.problem.noisy:
             observed = [self.attend(search, run) for run in range(len(runs))]
         else:
             step, amounts = _loop_for(search), slices()
             while not step(search, next(amounts), len(runs)):
-                pass
+                self.forget(search)
+            self.recheck(search, self.problem, slice(None))
         return self.tabulate(search.records), observed
 
     def attend(self, search: Search, run: int) -> Columns:
         """Make one run, pausing it to change the problem and to observe the members."""
-        rows, generation, over = [], 0, False
+        rows, generation, over, problem = [], 0, False, self.problem
         step, amounts = _loop_for(search), slices()
+        every = self.changing.every if self.changing else self.generations + 1
         while not over:
-            amount = next(amounts)
-            if self.changing:
-                period, age = divmod(generation, self.changing.every)
-                amount = min(amount, self.changing.every - age)
-                if age == 0:
-                    seed = derive_seed(self.seed, search.first_run + run, period)
-                    evaluator = self.changing.problem(period, seed).evaluator(self.representation)
-                    search = search._replace(evaluator=evaluator)
-                    step = _loop_for(search)
+            period, age = divmod(generation, every)
+            amount = min(next(amounts), every - age)
+            if age == 0 and (self.changing or problem.noisy):
+                problem = self.problem_at(search.first_run + run, period)
+                evaluator = problem.evaluator(self.representation)
+                search = search._replace(evaluator=evaluator, target=self.target_cost(problem))
+                step = _loop_for(search)
             if self.observe:
                 amount = min(amount, 1 + -generation % self.observe_every)
             over = step(search, amount, run + 1)
@@ -198,7 +215,35 @@ class _Plan:
                     raise TypeError(f"observe must return a dict of named values, not {seen!r}")
                 rows.append({"observed": last, **seen})
             generation = last + 1
-        return {name: _column([row[name] for row in rows]) for name in (rows[0] if rows else ())}
+            self.forget(search)
+        self.recheck(search, problem, slice(run, run + 1))
+        names = dict.fromkeys(name for row in rows for name in row)
+        return {name: _column([row.get(name, math.nan) for row in rows]) for name in names}
+
+    def problem_at(self, run: int, period: int) -> Objective:
+        seed = derive_seed(self.seed, run, period)
+        problem = self.changing.problem(period, seed) if self.changing else self.problem
+        if (problem.maximise, problem.noisy) != (self.problem.maximise, self.problem.noisy):
+            raise ValueError(
+                f"the problem of run {run}, period {period}, differs from the first in maximise or "
+                "noisy: make them all alike, negating a fitness if need be"
+            )
+        return problem.seeded(seed)
+
+    def forget(self, search: Search) -> None:
+        self.representation.keep_only(search.population.genotypes, search.records.best_genotypes)
+
+    def recheck(self, search: Search, problem: Objective, runs: slice) -> None:
+        """Evaluate the best of finished runs afresh, since a user's fitness may have been lucky."""
+        if not isinstance(problem, Problem):
+            return
+        best, costs = search.records.best_genotypes[runs], search.records.best_costs[runs]
+        trials = best.repeat(RETRIALS if problem.noisy else 1, axis=0)
+        again = problem.evaluate_with(search.evaluator, self.representation, trials)
+        if problem.noisy:
+            costs[:] = self.sign * again.mean()
+        else:
+            require_same(self.sign * costs, again)
 
     def tabulate(self, records: Records) -> Columns:
         scheme = self.selection.scheme()
@@ -207,7 +252,9 @@ class _Plan:
             "generations": records.generations,
             "offspring": records.generations * (scheme.members - scheme.kept),
             "best_fitness": self.sign * records.best_costs,
-            "best_genotype": np.fromiter(records.best_genotypes, object),
+            "best_genotype": np.fromiter(
+                self.representation.from_rows(records.best_genotypes), object
+            ),
         }
         for k, name in enumerate(["best_history", "mean_history"] if self.history else []):
             courses = zip(records.history, records.generations, strict=True)
@@ -232,4 +279,6 @@ def _layout(part: Any) -> Any:
 
 def _column(values: list[Any]) -> np.ndarray:
     """Return numbers as an array of them, and anything else as an array of objects."""
-    return np.array(values) if np.isscalar(values[0]) else np.fromiter(values, object)
+    texts = {isinstance(value, str) for value in values}
+    is_plain = all(map(np.isscalar, values)) and len(texts) == 1
+    return np.array(values) if is_plain else np.fromiter(values, object)

@@ -18,8 +18,8 @@ class Members:
     def __init__(self, representation: Representation, search: Search, generation: int) -> None:
         population, stages = search.population, search.stages
         slots = population.slots[: population.scheme.members]
-        self.representation, self.generation = representation, generation
-        self.genotypes: np.ndarray = population.genotypes[slots]
+        self.representation, self.generation = representation.given, generation
+        self.genotypes: np.ndarray = representation.from_rows(population.genotypes[slots])
         self.fitness: np.ndarray = search.sign * population.costs[slots]
         self.reported = self.fitness
         self.targets = self.adapted = None

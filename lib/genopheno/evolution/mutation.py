@@ -8,11 +8,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from genopheno.callback import Callback, new_callback
-from genopheno.checks import number, whole
+from genopheno.checks import number, one_of, whole
 from genopheno.compiled import part
-from genopheno.metrics.distances import Metric, find_distance
-from genopheno.metrics.ncd import LONGEST_TEXT, Compressor, new_compressor
-from genopheno.representations.base import Representation
+from genopheno.metrics.choice import NAMES, find_distance
+from genopheno.metrics.distances import NAMED, Distance, Metric
+from genopheno.metrics.ncd import LONGEST_TEXT, Compressor, ncd, new_compressor
+from genopheno.problems.regression import Regression
+from genopheno.representations.base import TOO_LONG, Representation, pilots
 from genopheno.representations.rows import copy_words, same_phenotype
 from genopheno.runs import Stream, uniform
 
@@ -23,7 +25,9 @@ class SigMutate:
 
     One at phenotype distance d is accepted with probability 1 / (1 + exp(-alpha (d - beta))), which
     is Eq. 3.6. So a negative alpha favours small changes, and a positive one large changes.
-    `distance` is a name or a function of two phenotypes, by default the representation's own.
+
+    `distance` is a name or a function of two phenotypes. By default it is the representation's own
+    or, for text, NCD. "semantic" is the Euclidean distance of the outputs on a `Regression`.
     """
 
     alpha: float
@@ -35,24 +39,34 @@ class SigMutate:
         number("alpha", self.alpha)
         number("beta", self.beta)
         whole("tries", self.tries, 1)
-        if self.distance is not None:
-            find_distance(self.distance)
+        if self.distance is not None and not callable(self.distance):
+            one_of("distance", self.distance, [*NAMES, "semantic"])
 
     def acceptance(self, distance: ArrayLike) -> np.ndarray:
         """Return the probability of accepting an offspring at each distance."""
         return (1 + np.tanh(self.alpha * (np.asarray(distance) - self.beta) / 2)) / 2
 
 
-def new_mutator(representation: Representation, mutation: SigMutate | None) -> Any:
+def new_mutator(
+    representation: Representation, mutation: SigMutate | None, problem: object = None
+) -> Any:
     """Return a part with the fields and method of `PlainMutator`, for one thread's use."""
     if not isinstance(mutation, SigMutate | None):
         raise TypeError(f"mutation must be a SigMutate or None, not {mutation!r}")
     operators, mapper = representation.space.operators(), representation.mapper()
     if mutation is None or mutation.alpha == 0:  # all offspring are as likely to be accepted
         return PlainMutator(operators, mapper)
-    metric = mutation.distance or representation.phenotype_distance
+    metric = mutation.distance or representation.given.phenotype_distance
+    metric = "ncd" if metric is ncd else metric
     ruler: Any
-    if metric == "ncd" and hasattr(mapper, "spell"):
+    if metric == "semantic":
+        if not isinstance(problem, Regression):
+            raise TypeError(
+                "SigMutate(distance='semantic') compares outputs, so the problem must be a "
+                "Regression: for any other, give a function of two phenotypes as the distance"
+            )
+        ruler = OutputRuler(problem.evaluator(representation), *np.zeros((2, problem.seen)))
+    elif metric in (None, "ncd") and hasattr(mapper, "spell"):
         anchored = np.full(representation.phenotype_width, -1, np.int32)
         text = np.zeros(LONGEST_TEXT + 64, np.uint8)
         ruler = TextRuler(new_compressor(), text, anchored, np.zeros(1))
@@ -111,17 +125,23 @@ class TextRuler(NamedTuple):
     anchored: np.ndarray
     to_itself: np.ndarray  # not 0, and negative until a neutral child asks for it
 
+    def spell(self, mapper: Any, individual: Individual) -> int:
+        length = mapper.spell(individual.phenotype, self.text)
+        if length >= LONGEST_TEXT:
+            raise ValueError(TOO_LONG)
+        return length
+
     def anchor(self, mapper: Any, parent: Individual) -> None:
         if not same_phenotype(parent.phenotype, self.anchored):
             copy_words(parent.phenotype, self.anchored, max(1, parent.phenotype[0]))
-            self.compressor.anchor(self.text, mapper.spell(parent.phenotype, self.text))
+            self.compressor.anchor(self.text, self.spell(mapper, parent))
             self.to_itself[0] = -1.0
 
     def distance(self, mapper: Any, child: Individual, ample: float) -> float:
         neutral = same_phenotype(child.phenotype, self.anchored)
         if neutral and self.to_itself[0] >= 0:
             return self.to_itself[0]
-        length = mapper.spell(child.phenotype, self.text)
+        length = self.spell(mapper, child)
         distance = self.compressor.distance_up_to(self.text, length, math.inf if neutral else ample)
         if neutral:
             self.to_itself[0] = distance
@@ -139,6 +159,27 @@ class ValueRuler(NamedTuple):
 
     def distance(self, mapper: Any, child: Individual, ample: float) -> float:
         return abs(mapper.value(child.phenotype) - self.anchored[0])
+
+
+@part
+class OutputRuler(NamedTuple):
+    """The Euclidean distance of two programs' outputs. What has none is infinitely far away."""
+
+    evaluator: Any
+    anchored: np.ndarray
+    measured: np.ndarray
+
+    def anchor(self, mapper: Any, parent: Individual) -> None:
+        self.evaluator.outputs(mapper, parent.genotype, parent.phenotype, self.anchored)
+
+    def distance(self, mapper: Any, child: Individual, ample: float) -> float:
+        self.evaluator.outputs(mapper, child.genotype, child.phenotype, self.measured)
+        squares = 0.0
+        for point in range(len(self.anchored)):
+            old, new = self.anchored[point], self.measured[point]
+            if old != new and (old == old or new == new):
+                squares += (new - old) ** 2
+        return math.sqrt(squares) if squares == squares else math.inf
 
 
 @part
@@ -166,10 +207,23 @@ def _python_ruler(representation: Representation, metric: Metric) -> PythonRuler
     def measure(genotype: np.ndarray) -> float:
         nonlocal distance
         child = express(genotype)
-        if parent is None or child is None:  # invalid is infinitely far from valid
-            return 0.0 if parent is child else math.inf
-        distance = distance or find_distance(metric, child)
-        return distance.pair(parent, child)
+        if parent is None and child is None:
+            return 0.0
+        distance = distance or _distance(representation.given, metric, child, parent)
+        if distance is NAMED["ncd"]:  # as `TextRuler` has it
+            return distance.pair(parent or "", child or "")
+        return math.inf if parent is None or child is None else distance.pair(parent, child)
 
     width = representation.space.width
     return PythonRuler(new_callback(remember, width), new_callback(measure, width))
+
+
+def _distance(representation: Representation, metric: Metric, *met: Any) -> Distance:
+    """Choose by a fixed sample where the choice is open, so that every run makes the same one."""
+    examples = [phenotype for phenotype in met if phenotype is not None]
+    if isinstance(examples[0], str | bytes):
+        metric = metric or "ncd"
+    if metric in (None, "symbols"):
+        found = representation.express_all(np.concatenate(pilots(representation.space, 50)))
+        examples = [phenotype for phenotype in found if phenotype is not None] or examples
+    return find_distance(metric, examples, representation.splitter())

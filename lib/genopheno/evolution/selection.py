@@ -142,10 +142,11 @@ class Truncation:
     def __post_init__(self) -> None:
         whole("parents", self.parents, 1, MOST_MEMBERS)
         whole("offspring", self.offspring, 1, MOST_MEMBERS)
+        whole("parents + offspring", int(self.parents) + int(self.offspring), 2, MOST_MEMBERS)
         one_of("ties", self.ties, TIES)
 
     def scheme(self) -> Scheme:
-        parents, members = int(self.parents), int(self.parents + self.offspring)
+        parents, members = int(self.parents), int(self.parents) + int(self.offspring)
         return Scheme(members, parents, parents, 1, TIES.index(self.ties))
 
 

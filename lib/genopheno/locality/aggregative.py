@@ -17,7 +17,8 @@ from genopheno.locality.neighbours import (
     survey_sample,
     survey_space,
 )
-from genopheno.metrics.distances import Distance, Metric, find_distance
+from genopheno.metrics.choice import find_distance
+from genopheno.metrics.distances import Distance, Metric
 from genopheno.metrics.variation import hamming_distances
 from genopheno.problems.base import Objective
 from genopheno.representations.base import Representation, random_genotypes, require_representation
@@ -63,7 +64,7 @@ def aggregative_locality(
     """
     require_representation(representation)
     space: Any = representation.space
-    whole("samples", samples, 2)
+    samples = whole("samples", samples, 2)
     if smallest is not None and number("smallest", smallest, 0) == 0:
         raise ValueError("smallest must be above 0: it is the distance of adjacent phenotypes")
     exact = is_listed(space, exact, USUALLY_LISTED, MOST_LISTED)
@@ -76,7 +77,7 @@ def aggregative_locality(
         survey = survey_sample(representation, problem, drawn, 1, stream)
         paired = min(samples, MOST_LISTED, round(7 * math.sqrt(samples)))  # 25 pairs a sample
     metric = phenotype_distance or (None if problem else representation.phenotype_distance)
-    distance = find_distance(metric, survey.phenotypes[0])
+    distance = find_distance(metric, survey.phenotypes, representation.splitter())
 
     # Kinds are numbered as they are met, so the paired genotypes' come first.
     kinds = survey.kinds[:paired]
@@ -94,8 +95,8 @@ def aggregative_locality(
     counted = np.outer(kinds != INVALID, kinds != INVALID) & (genes > 0)
     synonyms = counted & (kinds[:, None] == kinds)
     adjacent = counted & np.isclose(apart, unit, rtol=_ROUNDING, atol=0)[np.ix_(kinds, kinds)]
-    excess = np.zeros(len(valid))
-    excess[valid] = np.abs(d - unit)
+    terms, excess = l_terms(d, unit), np.zeros(len(valid))
+    excess[valid] = terms["L0"]
     spread = genes.sum(axis=1, where=synonyms) / (paired - 1)
     size = (
         math.nan if degree(space) is None or space.size > sys.float_info.max else float(space.size)
@@ -103,9 +104,7 @@ def aggregative_locality(
 
     measures = {
         "Rothlauf locality": _scaled(mean_interval(excess), size * (degree(space) or 0)),
-        "L0": mean_interval(excess[valid]),
-        "L1": mean_interval(d),
-        "L2": mean_interval(d * (d >= 2 * unit * (1 - _ROUNDING))),
+        **{name: mean_interval(values) for name, values in terms.items()},
         "proximity of phenotypes": mean_interval(d),
         "proximity of genotypes": _mean_over_pairs(genes, adjacent),
         "Rothlauf redundancy": _scaled(
@@ -122,12 +121,19 @@ def aggregative_locality(
     return table.assign(exact=exact).reset_index()
 
 
+def l_terms(d: np.ndarray, smallest: float) -> dict[str, np.ndarray]:
+    """Return what each pair of neighbours, whose phenotypes are d apart, adds to L0, L1 and L2."""
+    return {"L0": np.abs(d - smallest), "L1": d, "L2": d * (d >= 2 * smallest * (1 - _ROUNDING))}
+
+
 def _pair_distances(
     survey: Survey, distance: Distance, firsts: np.ndarray, seconds: np.ndarray
 ) -> np.ndarray:
     """Return the distance of each pair of kinds."""
     known, ends = survey.phenotypes, zip(firsts.tolist(), seconds.tolist(), strict=True)
-    return np.array([0.0 if a == b else distance.both_ways(known[a], known[b]) for a, b in ends])
+    return np.array(
+        [0.0 if a == b else distance.both_ways(known[a], known[b]) for a, b in ends], float
+    )
 
 
 def _mean_over_pairs(distances: np.ndarray, chosen: np.ndarray) -> Estimate:

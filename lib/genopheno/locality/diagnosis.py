@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from genopheno.locality.neighbours import identity
-from genopheno.metrics.distances import find_distance
+from genopheno.locality.neighbours import differ
+from genopheno.metrics.choice import find_distance
+from genopheno.metrics.identity import IncomparableError, kinds_of
 from genopheno.representations.base import (
     Representation,
     mutants,
@@ -27,10 +28,12 @@ def check(representation: Representation, *, seed: int = 1) -> list[str]:
         genotypes = random_genotypes(representation.space, _TRIED, new_stream(seed, "check"))
     except (TypeError, ValueError) as error:
         return [str(error)]
+    except Exception as error:
+        return [f"create raised {type(error).__name__}: {error}"]
     faults: list[str] = []
     parts: dict[str, Callable[..., Iterator[str]]] = {
         "express or phenotype_distance": _check_phenotypes,
-        "mutate": partial(_check_mutation, seed=seed),
+        "create or mutate": partial(_check_mutation, seed=seed),
         "genotype_distance": _check_genotype_distance,
     }
     for name, examine in parts.items():
@@ -43,24 +46,33 @@ def check(representation: Representation, *, seed: int = 1) -> list[str]:
 
 def _check_phenotypes(representation: Representation, genotypes: np.ndarray) -> Iterator[str]:
     phenotypes: list[Any] = []
-    for genotype in genotypes:
+    for genotype, shown in zip(genotypes, genotypes.tolist(), strict=True):
         try:
-            phenotypes.append(*representation.express_all(genotype))
+            phenotypes.append(*representation.express_all(representation.batch_of(genotype)))
         except Exception as error:
-            yield f"express raised {type(error).__name__}: {error}, on {genotype.tolist()}"
+            yield f"express raised {type(error).__name__}: {error}, on {shown}"
             return
     again = representation.express_all(genotypes[::-1])[::-1]
-    for genotype, first, second in zip(genotypes, phenotypes, again, strict=True):
-        if identity(first) != identity(second):
-            yield f"express varies: it gave {first!r} and then {second!r} for {genotype.tolist()}"
-            return
-    valid = [phenotype for phenotype in phenotypes if phenotype is not None]
-    if len(valid) < _TRIED / 20:
+    valid = [i for i, phenotype in enumerate(phenotypes) if phenotype is not None]
+    try:
+        kinds, kinds_again = kinds_of(phenotypes + again).reshape(2, -1)
+    except IncomparableError:
+        if not callable(representation.phenotype_distance):
+            raise
+        kinds = kinds_again = np.arange(_TRIED)
+    if (kinds != kinds_again).any():
+        i = (kinds != kinds_again).argmax()
+        first, second, shown = phenotypes[i], again[i], genotypes.tolist()[i]
+        yield f"express varies: it gave {first!r} and then {second!r} for {shown}"
+    elif len(valid) < _TRIED / 20:
         yield f"only {len(valid)} of {_TRIED} genotypes are valid: express gave None for the rest"
-    elif len(set(map(identity, valid))) == 1:
-        yield f"express gave {valid[0]!r} for every genotype: does it reuse one object?"
+    elif len(set(kinds[valid])) == 1:
+        yield f"express gave {phenotypes[valid[0]]!r} for every genotype: does it reuse one object?"
     else:
-        distance = find_distance(representation.phenotype_distance, valid[0])
+        valid = [phenotypes[i] for i in valid]
+        distance = find_distance(
+            representation.phenotype_distance, valid, representation.splitter()
+        )
         both_ways = distance.condensed(valid[:10]), distance.condensed(valid[9::-1])
         yield from _check_distances("phenotype_distance", *both_ways)
 
@@ -87,8 +99,11 @@ def _check_distances(name: str, forwards: np.ndarray, backwards: np.ndarray) -> 
 def _check_mutation(
     representation: Representation, genotypes: np.ndarray, seed: int
 ) -> Iterator[str]:
-    first, second = (mutants(representation.space, genotypes, new_stream(seed)) for _ in range(2))
-    if not np.array_equal(first, second):
+    space = representation.space
+    if differ(genotypes, random_genotypes(space, _TRIED, new_stream(seed, "check"))).any():
+        yield "create cannot be repeated from a seed: draw only from the rng that it is given"
+    first, second = (mutants(space, genotypes, new_stream(seed)) for _ in range(2))
+    if differ(first, second).any():
         yield "mutate cannot be repeated from a seed: draw only from the rng that it is given"
-    if np.array_equal(first, genotypes):
+    if not differ(first, genotypes).any():
         yield f"mutation changed none of {_TRIED} genotypes: return the child, or raise the rate"

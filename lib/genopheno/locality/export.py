@@ -1,8 +1,10 @@
 """What reports share: a table with its settings, shown in a notebook or saved for a paper."""
 
+import re
 from html import escape
 from os import PathLike
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import pandas as pd
@@ -29,7 +31,7 @@ def check_suffix(path: str | PathLike[str]) -> str:
 
 
 class Exportable:
-    """A subclass provides `summary`, `settings`, `readable()` and `plot()`."""
+    """A subclass provides `summary`, `settings`, `readable()`, `for_paper()` and `plot()`."""
 
     settings: dict[str, Any]
 
@@ -41,8 +43,16 @@ class Exportable:
         """Return the summary as text, each estimate with its interval."""
         raise NotImplementedError
 
+    def for_paper(self) -> pd.DataFrame:
+        """Return the table of `to_latex`, as text."""
+        raise NotImplementedError
+
     def plot(self, ax: Any = None) -> Any:
         raise NotImplementedError
+
+    def notes(self) -> list[str | pd.DataFrame]:
+        """Return the sentences and tables that are shown below the summary."""
+        return [self._caption()]
 
     def to_csv(self, path: str | PathLike[str] | None = None) -> str:
         """Return the summary, with a column for each setting, and write it if there is a path."""
@@ -50,12 +60,17 @@ class Exportable:
         table = self.summary.assign(**others).map(_as_spreadsheet_text)
         return _write(table.to_csv(index=False, float_format="%.6g", lineterminator="\n"), path)
 
-    def to_latex(self, path: str | PathLike[str] | None = None) -> str:
+    def to_latex(self, path: str | PathLike[str] | None = None, label: str = "tab:locality") -> str:
         """Return a booktabs table, with the settings as its caption, and write it if asked."""
-        table = self.readable()
+        if not re.fullmatch(r"[\w:.-]+", label):
+            raise ValueError(
+                f"label must be letters, digits and :.-_, such as 'tab:r', not {label!r}"
+            )
+        table = self.for_paper()
         lines = [[table.index.name or "", *table.columns], *table.itertuples()]
         head, *body = (" & ".join(map(_as_latex, cells)) + r" \\" for cells in lines)
-        text = [r"\begin{table}", r"\centering\small", rf"\caption{{{_as_latex(self._caption())}}}"]
+        text = [r"\begin{table}", r"\centering\small"]
+        text += [rf"\caption{{{_as_latex(self._paper_caption())}}}", rf"\label{{{label}}}"]
         text += [rf"\begin{{tabular}}{{l{'r' * table.shape[1]}}}", r"\toprule", head, r"\midrule"]
         return _write(
             "\n".join([*text, *body, r"\bottomrule", r"\end{tabular}", "\\end{table}\n"]), path
@@ -65,23 +80,42 @@ class Exportable:
         """Write the table as .csv or .tex, or the figure as .png, .pdf or .svg."""
         import matplotlib.pyplot as plt
 
-        if writer := {".csv": self.to_csv, ".tex": self.to_latex}.get(check_suffix(path)):
-            writer(path)
+        from genopheno.plots.style import figure_bytes
+
+        suffix = check_suffix(path)
+        if suffix in (".csv", ".tex"):
+            (self.to_csv if suffix == ".csv" else self.to_latex)(path)
         else:
             figure = self.plot().figure
-            figure.savefig(path, dpi=200)
+            content = figure_bytes(figure, suffix[1:], dpi=200)
             plt.close(figure)
+            Path(path).write_bytes(content)
 
     def _caption(self) -> str:
         settings = "; ".join(f"{name}: {value}" for name, value in self.settings.items())
         return f"Means with 95% intervals. {settings[0].upper()}{settings[1:]}."
 
+    def _paper_caption(self) -> str:
+        return self._caption()
+
     def __repr__(self) -> str:
-        return f"{self.readable().rename_axis(None).to_string()}\n\n{self._caption()}"
+        parts = [self.readable(), *self.notes()]
+        return "\n\n".join(fill(p, 100) if isinstance(p, str) else _as_text(p) for p in parts)
 
     def _repr_html_(self) -> str:
-        table = self.readable().rename_axis(None).to_html()
-        return f'<div class="mathjax_ignore">{table}<small>{escape(self._caption())}</small></div>'
+        parts = "".join(
+            f"<p><small>{escape(p)}</small></p>"
+            if isinstance(p, str)
+            else p.rename_axis(None).to_html()
+            for p in [self.readable(), *self.notes()]
+        )
+        return f'<div class="mathjax_ignore">{parts}</div>'
+
+
+def _as_text(table: pd.DataFrame) -> str:
+    rows = [["", *table.columns], *table.itertuples()]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def _as_spreadsheet_text(cell: Any) -> Any:
@@ -90,7 +124,8 @@ def _as_spreadsheet_text(cell: Any) -> Any:
 
 
 def _as_latex(cell: Any) -> str:
-    return "".join(_LATEX.get(char, char) for char in str(cell))
+    text = "".join(_LATEX.get(char, char) for char in " ".join(str(cell).split()))
+    return re.sub(r"(?:^|(?<=[ }=(]))-(?=\d)", "$-$", text)
 
 
 def _write(text: str, path: str | PathLike[str] | None) -> str:

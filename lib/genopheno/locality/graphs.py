@@ -8,11 +8,11 @@ import igraph
 import numpy as np
 from numpy.typing import ArrayLike
 
-from genopheno.checks import instance
 from genopheno.locality.pruning import prune_sample, prune_space
 from genopheno.locality.sampling import distinct
-from genopheno.metrics.distances import Metric, find_distance
-from genopheno.problems.base import Objective
+from genopheno.metrics.choice import check_metric, find_distance
+from genopheno.metrics.distances import Metric
+from genopheno.problems.base import Objective, require_steady
 from genopheno.representations.base import Representation, require_representation
 from genopheno.representations.genes import GeneSpace, refuse_if_too_many
 
@@ -34,8 +34,8 @@ def fitness_graph(
     distance is the difference in fitness, unless `distance` gives one between phenotypes.
     """
     require_representation(representation)
-    instance("problem", problem, Objective, "Problem(fitness=...)")
-    measure = None if distance is None else find_distance(distance)
+    require_steady(problem, representation)
+    check_metric("distance", distance)
     space = representation.space
     if genotypes is not None:
         rows = space.validate(genotypes)
@@ -43,13 +43,13 @@ def fitness_graph(
             raise ValueError("genotypes is empty: give one or more, or None for the whole space")
         rows = rows[distinct(rows)]
         pairs, distances = prune_sample(space, rows)
-    elif isinstance(space, GeneSpace):
+    elif isinstance(space, GeneSpace) and space.is_whole:
         refuse_if_too_many(space.size, space.width, "the space")
         pairs, distances = prune_space(space)
         rows = space.enumerate()
     else:
         raise TypeError(
-            "only a space of fixed-length genotypes can be listed: "
+            "only a fixed number of genes, each free to take any value, can be listed: "
             "give a sample as genotypes, such as one from chain_referral_sample"
         )
     if not distances.all():
@@ -60,9 +60,13 @@ def fitness_graph(
         )
     phenotypes, fitness = representation.express_all(rows), problem.evaluate(representation, rows)
     fitness[np.isinf(fitness)] = np.nan
-    if measure is None:
+    if distance is None:
+        level = "fitness difference"
         gaps = np.abs(fitness[pairs[:, 0]] - fitness[pairs[:, 1]])
     else:
+        valid = [phenotype for phenotype in phenotypes if phenotype is not None]
+        measure = find_distance(distance, valid, representation.splitter())
+        level = f"{measure.name} distance"
         ends = ((phenotypes[a], phenotypes[b]) for a, b in pairs)
         gaps = np.fromiter(
             (np.nan if a is None or b is None else measure.both_ways(a, b) for a, b in ends), float
@@ -71,8 +75,8 @@ def fitness_graph(
     # Given the array itself, igraph would first make a list for every edge.
     graph = igraph.Graph(len(rows), zip(pairs[:, 0].data, pairs[:, 1].data, strict=True))
     graph["maximise"] = bool(problem.maximise)
-    graph["locality"] = f"{measure.name} distance" if measure else "fitness difference"
-    graph.vs["genotype"] = [" ".join(map(str, row.tolist())) for row in rows]
+    graph["locality"] = level
+    graph.vs["genotype"] = [*map(str if rows.dtype == object else _as_text, rows)]
     graph.vs["phenotype"] = _exportable(phenotypes)
     graph.vs["fitness"] = fitness.tolist()
     graph.vs["locality"] = mean_over_neighbours(len(rows), pairs, gaps).tolist()
@@ -91,6 +95,10 @@ def mean_over_neighbours(count: int, pairs: np.ndarray, gaps: np.ndarray) -> np.
     total = sum(np.bincount(end, np.where(known, gaps, 0), count) for end in pairs.T)
     neighbours = sum(np.bincount(end, known, count) for end in pairs.T)
     return total / np.where(neighbours, neighbours, np.nan)
+
+
+def _as_text(genes: np.ndarray) -> str:
+    return " ".join(map(str, genes.tolist()))
 
 
 def _optimal(fitness: np.ndarray, problem: Objective) -> np.ndarray:

@@ -1,50 +1,37 @@
-"""The Mantel statistic as a measure of locality (Seaton 2013, chapter 3)."""
+"""The Mantel statistic as a measure of a representation's locality (Seaton 2013, chapter 3)."""
 
-import math
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import pdist
 
-from genopheno.checks import instance, whole
+from genopheno.checks import whole
 from genopheno.evolution.mutation import SigMutate
 from genopheno.locality.aggregative import aggregative_locality
-from genopheno.locality.neighbours import identity
+from genopheno.locality.instrument import BYTES_A_PAIR, Findings, Instrument, equal_classes
+from genopheno.locality.neighbours import differ, neighbours_of
 from genopheno.locality.report import LocalityReport
-from genopheno.locality.sampling import chain_referral_sample, distinct
-from genopheno.metrics.distances import NAMED, Metric, find_distance
-from genopheno.metrics.variation import hamming_distances, refuse_if_too_many_pairs
-from genopheno.problems.base import Objective
+from genopheno.locality.sampling import (
+    chain_referral_sample,
+    distinct,
+    offspring_of,
+    uniform_sample,
+)
+from genopheno.locality.steps import Steps, step_columns
+from genopheno.metrics.choice import check_metric, find_distance
+from genopheno.metrics.distances import NAMED, Metric
+from genopheno.metrics.variation import refuse_if_too_many_pairs
+from genopheno.problems.base import Objective, Problem, require_steady
 from genopheno.representations.base import Representation, mutants, require_representation
 from genopheno.representations.encoding import Encoding
-from genopheno.representations.genes import GeneSpace
 from genopheno.runs import derive_seed, new_stream, parallel_map
-from genopheno.stats.mantel import Breaks, mantel, mantel_by_class
+from genopheno.stats.mantel import Breaks
 
 MOST_DEPTH = 15  # 65,535 genotypes, which can be compared only if most are repeated or invalid
-_BYTES_A_PAIR = 72  # at the peak of measuring one sample
-
-
-class Pairs(NamedTuple):
-    """The distances of all pairs of a sample's distinct, valid genotypes, in condensed order."""
-
-    genotype: np.ndarray
-    phenotype: np.ndarray
-    phenotype_distance: str
-
-
-def pair_distances(
-    representation: Representation, genotypes: ArrayLike, phenotype_distance: Metric = None
-) -> Pairs:
-    """Return the two sets of distances that the Mantel statistic correlates."""
-    rows, phenotypes, _ = _usable(representation, genotypes, bytes_a_pair=24)
-    metric = phenotype_distance or representation.phenotype_distance
-    return Pairs(representation.space.distances(rows), *_apart(phenotypes, metric))
+_STEPS = 100  # a sample's neighbours, and its independent parents
 
 
 def measure_locality(
@@ -55,6 +42,7 @@ def measure_locality(
     mutation: SigMutate | None = None,
     sampler: Callable[..., ArrayLike] | None = None,
     phenotype_distance: Metric = None,
+    synonyms: bool = False,
     problem: Objective | None = None,
     semantics: Callable[[Any], ArrayLike] | None = None,
     breaks: Breaks = 8,
@@ -70,225 +58,221 @@ def measure_locality(
     `sampler(representation, seed=...)` makes it. Repeated and invalid genotypes are left out.
     `breaks` bounds the classes of genotype distance, or is how many to make of about equal size.
 
+    Phenotypes are compared by their symbols, or as numbers, and r is among the pairs whose
+    phenotypes differ. Seaton's own instrument is `phenotype_distance="ncd", synonyms=True`.
+
     A `problem` adds the level of fitness. The semantic level is the distance between what
     phenotypes do: `semantics(phenotype)`, an array of numbers, or a Regression's outputs. Both are
     correlated by rank, because a few wild programs would otherwise decide r.
     """
-    require_representation(representation)
-    if sampler is not None and mutation is not None:
-        raise ValueError("a sampler chooses its own mutation: give sampler or mutation, not both")
-    instance("problem", problem, Objective | None, "Problem(fitness=...)")
-    if sampler is None:
-        whole("depth", depth, 0, MOST_DEPTH)
-    draw = sampler or partial(chain_referral_sample, depth=depth, mutation=mutation)
-    space, root = representation.space, derive_seed(seed)
-    seeds = [derive_seed(root, "sample", i) for i in range(whole("samples", samples, 1))]
-    if isinstance(breaks, int | np.integer):
-        pilots = [space.validate(draw(representation, seed=one))[:2000] for one in seeds[:4]]
-        breaks = _equal_classes(np.concatenate([*map(space.distances, pilots)]), breaks)
-    test = _Test(breaks, method, permutations, alternative)
-    metric = phenotype_distance or representation.phenotype_distance
-
-    def measure(own_seed: int) -> _Findings:
-        rows, phenotypes, rates = _usable(representation, draw(representation, seed=own_seed))
-        x = space.distances(rows)
-        genes = hamming_distances(rows) if isinstance(space, GeneSpace) else x
-        findings = test.run(x, genes, phenotypes, metric, own_seed)
-        findings.row.update(
-            rates, neutral=_neutral_rate(representation, rows, phenotypes, own_seed)
-        )
-        outputs: Any = getattr(problem, "outputs", None)
-        if len(rows) and (semantics or outputs):
-            values = [*map(semantics, phenotypes)] if semantics else outputs(representation, rows)
-            findings.row["semantic"] = _rank_correlation(x, values)
-        if len(rows) and problem:
-            findings.row["fitness"] = _rank_correlation(x, problem.evaluate(representation, rows))
-        return findings
-
-    in_python = isinstance(representation, Encoding) or callable(metric) or bool(semantics)
-    found = list(parallel_map(measure, seeds, workers, processes=in_python))
-    made_by = (
-        getattr(sampler, "__name__", "custom") if sampler else f"chain referral, depth {depth}"
-    )
-    settings = {
-        "genotype distance": space.distance_name,
-        "changes a mutation": round(space.expected_changes, 3),
-        "mutation": str(mutation or "unbiased"),
-        "sampler": made_by,
-    }
-    aggregate = partial(aggregative_locality, representation, phenotype_distance=metric, seed=root)
-    return replace(test.report(found, settings, seed), aggregate=aggregate)
+    return Measurement(**locals()).report()
 
 
-def locality_of(
-    genotypes: Any,
-    phenotypes: Sequence[Any],
-    *,
-    groups: Sequence[Any] | None = None,
-    genotype_distance: Metric = None,
-    phenotype_distance: Metric = None,
-    breaks: Breaks = 8,
-    method: str = "pearson",
-    permutations: int = 999,
-    alternative: str = "greater",
-    seed: int | None = None,
-) -> LocalityReport:
-    """Measure a sample that another tool made. A phenotype of None or NaN is invalid.
+class Pairs(NamedTuple):
+    """The distances of all pairs of a sample's distinct, valid genotypes, in condensed order."""
 
-    A genotype is a sequence of genes, or a text. Their distance is by default Hamming or, if they
-    differ in length, edit distance. `groups` labels independent samples, which give an interval.
-    """
-    genotypes = [_genes(genotype) for genotype in _items(genotypes)]
-    phenotypes = [
-        None if np.ndim(pd.isna(p)) == 0 and pd.isna(p) else p for p in _items(phenotypes)
-    ]
-    labels = [0] * len(genotypes) if groups is None else _items(groups)
-    if not len(genotypes) == len(phenotypes) == len(labels) > 0:
-        raise ValueError(
-            f"there are {len(genotypes)} genotypes, {len(phenotypes)} phenotypes and "
-            f"{len(labels)} group labels: give one of each for every individual"
-        )
-    same_length = len(set(map(len, genotypes))) == 1
-    usual = NAMED["hamming" if same_length else "edit"]
-    distance = find_distance(genotype_distance) if genotype_distance else usual
-    samples = []
-    for members in pd.Series(labels).groupby(labels, dropna=False).indices.values():
-        known = {genotypes[i]: phenotypes[i] for i in members}
-        valid = {genotype: p for genotype, p in known.items() if p is not None}
-        rates = {"duplicate": 1 - len(known) / len(members), "invalid": 1 - len(valid) / len(known)}
-        refuse_if_too_many_pairs(len(valid), _BYTES_A_PAIR)
-        samples.append((distance.condensed([*valid]) if valid else np.empty(0), valid, rates))
-    if isinstance(breaks, int | np.integer):
-        breaks = _equal_classes(np.concatenate([x for x, _, _ in samples]), breaks)
-    test, root, found = _Test(breaks, method, permutations, alternative), derive_seed(seed), []
-    for number, (x, valid, rates) in enumerate(samples):
-        genes = usual.condensed([*valid]) if genotype_distance and valid else x
-        found.append(
-            test.run(x, genes, [*valid.values()], phenotype_distance, derive_seed(root, number))
-        )
-        found[-1].row.update(rates)
-    return test.report(found, {"genotype distance": distance.name, "sampler": "given"}, seed)
-
-
-def _items(column: Any) -> list[Any]:
-    """A DataFrame iterates over its columns' names, and its items are its rows."""
-    return list(column.to_numpy() if isinstance(column, pd.DataFrame) else column)
-
-
-def _genes(genotype: Any) -> Any:
-    if isinstance(genotype, str):
-        words = genotype.strip("[]() ").replace(",", " ").split()  # a list, as CSV holds one
-        return tuple(words) if len(words) > 1 or genotype[:1] in "[(" else genotype
-    if np.ndim(genotype) != 1:
-        raise TypeError(f"a genotype must be a sequence of genes, or text, not {genotype!r}")
-    genes = np.asarray(genotype)
-    return tuple(genes[~pd.isna(genes)].tolist())
-
-
-class _Findings(NamedTuple):
-    row: dict[str, Any]
-    classes: pd.DataFrame | None
+    genotype: np.ndarray
+    phenotype: np.ndarray
     phenotype_distance: str
 
 
-class _Test(NamedTuple):
-    breaks: Breaks
-    method: str
-    permutations: int
-    alternative: str
+def pair_distances(
+    representation: Representation, genotypes: ArrayLike, phenotype_distance: Metric = None
+) -> Pairs:
+    """Return the two sets of distances that the Mantel statistic correlates."""
+    sample = _usable(representation, genotypes, bytes_a_pair=24)
+    metric = phenotype_distance or representation.phenotype_distance
+    distance = find_distance(metric, sample.phenotypes, representation.splitter())
+    y = distance.condensed(sample.phenotypes) if sample.phenotypes else np.empty(0)
+    return Pairs(representation.space.distances(sample.rows), distance.finite(y), distance.name)
 
-    def run(
-        self, x: np.ndarray, genes: np.ndarray, phenotypes: list[Any], metric: Metric, seed: int
-    ) -> _Findings:
-        """Test one sample, whose genotypes are `x` apart and differ in so many `genes`."""
-        y, name = _apart(phenotypes, metric)
-        row = {"pairs": len(x), "statistic": math.nan, "pvalue": math.nan}
-        if not _both_vary(x, y):
-            return _Findings(row, None, "")
-        options: dict[str, Any] = {"method": self.method, "alternative": self.alternative}
-        options |= {"permutations": self.permutations, "seed": seed}
-        overall = mantel(x, y, **options)
-        row |= {"statistic": overall.statistic, "pvalue": overall.pvalue}
-        # A random number for each genotype, or for each phenotype, stands in for its hash.
-        hashes = np.random.default_rng(seed).random((len(phenotypes), 1))
-        kinds = pd.factorize(pd.Series(map(identity, phenotypes), dtype=object))[0]
-        row["identity"] = _correlation(x, genes, self.method)
-        row["phenotype_hash"] = _correlation(x, pdist(hashes[kinds]), self.method)
-        row["genotype_hash"] = _correlation(x, pdist(hashes), self.method)
-        return _Findings(row, mantel_by_class(x, y, self.breaks, **options), name)
 
-    def report(
-        self, found: list[_Findings], settings: dict[str, Any], seed: int | None
-    ) -> LocalityReport:
-        tables = {i: one.classes for i, one in enumerate(found) if one.classes is not None}
-        if not tables:
-            invalid = np.mean([one.row["invalid"] for one in found])
-            raise ValueError(
-                "no sample had three valid genotypes with varied genotype and phenotype distances "
-                f"({invalid:.0%} were invalid): check the map, or raise depth or the mutation rate"
-            )
-        settings = {"phenotype distance": found[min(tables)].phenotype_distance, **settings}
-        settings |= {
-            "samples": len(found),
-            "method": self.method,
-            "permutations": self.permutations,
-        }
-        return LocalityReport(
-            pd.DataFrame([one.row for one in found]).rename_axis("sample").reset_index(),
-            pd.concat(tables, names=["sample"]).reset_index(level=0).reset_index(drop=True),
-            settings | {"alternative": self.alternative, "seed": seed},
-        )
+class _Sample(NamedTuple):
+    drawn: np.ndarray
+    rows: np.ndarray  # the distinct, valid genotypes
+    phenotypes: list[Any]
+    rates: dict[str, float]
+    steps: Steps = Steps((), (), (), ())
 
 
 def _usable(
-    representation: Representation, genotypes: ArrayLike, bytes_a_pair: int = _BYTES_A_PAIR
-) -> tuple[np.ndarray, list[Any], dict[str, float]]:
-    """Return the distinct valid genotypes, their phenotypes, and the shares that were left out."""
+    representation: Representation, genotypes: ArrayLike, bytes_a_pair: int = BYTES_A_PAIR
+) -> _Sample:
     drawn = representation.space.validate(genotypes)
+    if not len(drawn):
+        raise ValueError("the sample is empty: it needs three genotypes or more")
     rows = drawn[distinct(drawn)]
     phenotypes = representation.express_all(rows)
     valid = [i for i, phenotype in enumerate(phenotypes) if phenotype is not None]
     refuse_if_too_many_pairs(len(valid), bytes_a_pair)
     rates = {"duplicate": 1 - len(rows) / len(drawn), "invalid": 1 - len(valid) / len(rows)}
-    return rows[valid], [phenotypes[i] for i in valid], rates
+    return _Sample(drawn[:2000], rows[valid], [phenotypes[i] for i in valid], rates)
 
 
-def _apart(phenotypes: list[Any], metric: Metric) -> tuple[np.ndarray, str]:
-    if len(phenotypes) < 2:
-        return np.empty(0), ""
-    distance = find_distance(metric, phenotypes[0])
-    return distance.finite(distance.condensed(phenotypes)), distance.name
+@dataclass(frozen=True)
+class Measurement:
+    """The work of `measure_locality`: draw every sample, choose one distance, then measure each."""
 
+    representation: Representation
+    samples: int
+    depth: int
+    mutation: SigMutate | None
+    sampler: Callable[..., ArrayLike] | None
+    phenotype_distance: Metric
+    synonyms: bool
+    problem: Objective | None
+    semantics: Callable[[Any], ArrayLike] | None
+    breaks: Breaks
+    method: str
+    permutations: int
+    alternative: str
+    seed: int | None
+    workers: int | None
 
-def _neutral_rate(
-    representation: Representation, rows: np.ndarray, phenotypes: list[Any], seed: int
-) -> float:
-    """Mutate each genotype once, and return how often a changed one keeps its phenotype."""
-    children = mutants(representation.space, rows, new_stream(seed, "neutral"))
-    changed = np.flatnonzero((children != rows).any(axis=1))
-    theirs = zip(changed, representation.express_all(children[changed]), strict=True)
-    kept = [identity(phenotypes[i]) == identity(phenotype) for i, phenotype in theirs]
-    return float(np.mean(kept)) if kept else math.nan
+    def __post_init__(self) -> None:
+        require_representation(self.representation)
+        check_metric("phenotype distance", self.phenotype_distance)
+        whole("samples", self.samples, 1)
+        if self.sampler is None:
+            whole("depth", self.depth, 0, MOST_DEPTH)
+        elif self.mutation is not None:
+            raise ValueError(
+                "a sampler chooses its own mutation: give sampler or mutation, not both"
+            )
+        if self.problem is not None:
+            require_steady(self.problem, self.representation)
 
+    def statistics(self) -> list[float]:
+        """Return each sample's r, and nothing more."""
+        drawn = self._map(self._draw, self._seeds)
+        instrument, distances = self._instrument(drawn), self.representation.space.distances
+        return self._map(
+            lambda one: instrument.statistic(distances(one.rows), one.phenotypes), drawn, False
+        )
 
-def _both_vary(x: np.ndarray, y: np.ndarray) -> bool:
-    return len(x) >= 3 and np.ptp(x) > 0 and np.ptp(y) > 0
+    def report(self) -> LocalityReport:
+        """Return each sample's r, with all that is needed to judge it."""
+        space, breaks = self.representation.space, self.breaks
+        drawn = self._map(self._draw_with_steps, self._seeds)
+        instrument = self._instrument(drawn)
+        if isinstance(breaks, int | np.integer):
+            pilots = [space.distances(one.drawn) for one in drawn[:4]]
+            breaks = equal_classes(np.concatenate(pilots), breaks)
+        measure = partial(self._measure, instrument, breaks)
+        found, steps = zip(
+            *self._map(measure, zip(drawn, self._seeds, strict=True), False), strict=True
+        )
+        made_by = f"chain referral, depth {self.depth}"
+        settings = {
+            "genotype distance": space.distance_name,
+            "changes a mutation": round(space.expected_changes, 3),
+            "mutation": str(self.mutation or "unbiased"),
+            "sampler": getattr(self.sampler, "__name__", "custom") if self.sampler else made_by,
+        }
+        report = instrument.report([*found], settings, self.seed)
+        aggregate = partial(
+            aggregative_locality,
+            self.representation,
+            phenotype_distance=self._metric,
+            seed=self._root,
+        )
+        samples = report.samples.join(step_columns([*steps]))
+        return replace(report, samples=samples, seeds=self._seeds, aggregate=aggregate)
 
+    @cached_property
+    def _root(self) -> int:
+        return derive_seed(self.seed)
 
-def _correlation(x: np.ndarray, y: np.ndarray, method: str) -> float:
-    return mantel(x, y, method=method, permutations=0).statistic if _both_vary(x, y) else math.nan
+    @property
+    def _seeds(self) -> list[int]:
+        return [derive_seed(self._root, "sample", i) for i in range(self.samples)]
 
+    @property
+    def _metric(self) -> Metric:
+        return self.phenotype_distance or self.representation.phenotype_distance
 
-def _rank_correlation(x: np.ndarray, values: Any) -> float:
-    """Correlate with the distances of values, among which an overflow is as far away as can be."""
-    tamed = np.nan_to_num(np.asarray(values, float), nan=1e150).clip(-1e150, 1e150)
-    apart = NAMED["euclidean"].condensed(tamed)
-    # Single precision, so that rounding does not rank apart the distances of equal programs.
-    return _correlation(x, np.log1p(apart.round(9)).astype(np.float32), "spearman")
+    @property
+    def _bias(self) -> SigMutate | None:
+        """The mutation, with a "semantic" distance made from `semantics` if there is one."""
+        mutation, meaning = self.mutation, self.semantics
+        if mutation is None or meaning is None or getattr(mutation, "distance", "") != "semantic":
+            return mutation
+        return replace(
+            mutation, distance=lambda a, b: NAMED["euclidean"].pair(meaning(a), meaning(b))
+        )
 
+    def _map(
+        self, function: Callable[..., Any], items: Iterable[Any], expresses: bool = True
+    ) -> Any:
+        """Share out the samples, among threads unless the work runs a user's Python."""
+        own = [
+            self._metric,
+            self.semantics,
+            getattr(self.representation, "genotype_distance", None),
+        ]
+        expresses = expresses or self.problem is not None
+        in_python = any(map(callable, own)) or isinstance(self.problem, Problem)
+        in_python = in_python or (expresses and isinstance(self.representation, Encoding))
+        return list(parallel_map(function, items, self.workers, processes=in_python))
 
-def _equal_classes(distances: np.ndarray, count: int) -> list[float]:
-    """Return bounds that share these pairs about equally, and leave out no later pair."""
-    shares, distances = np.arange(1, whole("breaks", count, 1)) / count, distances[distances > 0]
-    inner = np.floor(100 * np.quantile(distances, shares)) / 100 if len(distances) else []
-    return [*np.unique([0, *inner]).tolist(), math.inf]
+    def _draw(self, seed: int) -> _Sample:
+        grow = partial(
+            chain_referral_sample, depth=self.depth, mutation=self._bias, problem=self.problem
+        )
+        return _usable(self.representation, (self.sampler or grow)(self.representation, seed=seed))
+
+    def _draw_with_steps(self, seed: int) -> _Sample:
+        sample, representation = self._draw(seed), self.representation
+        space, express = representation.space, representation.express_all
+
+        def pairs(some: slice, children: np.ndarray) -> list[tuple[Any, Any]]:
+            changed, parents = differ(sample.rows[some], children), sample.phenotypes[some]
+            theirs = zip(np.flatnonzero(changed), express(children[changed]), strict=True)
+            return [(parents[i], phenotype) for i, phenotype in theirs]
+
+        few = slice(None, None, 1 + len(sample.rows) // _STEPS)
+        founders, others = (self._founders(derive_seed(seed, which)) for which in range(2))
+        stream, parents = new_stream(seed, "steps"), express(founders)
+        children = offspring_of(representation, founders, self._bias, self.problem, stream)
+        steps = Steps(
+            pairs(slice(None), mutants(space, sample.rows, new_stream(seed, "neutral"))),
+            pairs(few, neighbours_of(space, sample.rows[few], stream)),
+            [*zip(parents, express(children), strict=True)],
+            [*zip(parents, express(others), strict=True)],
+        )
+        return sample._replace(steps=steps)
+
+    def _founders(self, seed: int) -> np.ndarray:
+        """Draw from the population that the samples grow from, or that the sampler reaches."""
+        if self.sampler is None:
+            return uniform_sample(self.representation, _STEPS, seed=seed)
+        drawn = self.representation.space.validate(self.sampler(self.representation, seed=seed))
+        return drawn[np.random.default_rng(seed).integers(len(drawn), size=_STEPS)]
+
+    def _instrument(self, drawn: list[_Sample]) -> Instrument:
+        met = [p for one in drawn for p in (*one.phenotypes, *one.steps.phenotypes())]
+        distance = find_distance(self._metric, met, self.representation.splitter())
+        settings = self.method, self.permutations, self.alternative
+        return Instrument(distance, bool(self.synonyms), *settings)
+
+    def _measure(
+        self, instrument: Instrument, breaks: Breaks, job: tuple[_Sample, int]
+    ) -> tuple[Findings, Steps]:
+        (sample, seed), representation, problem = job, self.representation, self.problem
+        x, genes = (
+            representation.space.distances(sample.rows),
+            representation.space.symbols(sample.rows),
+        )
+        findings = instrument.measure(x, genes, sample.phenotypes, breaks, seed)
+        findings.row.update(sample.rates)
+        outputs: Any = getattr(problem, "outputs", None)
+        if len(x) and self.semantics:
+            meanings = [self.semantics(phenotype) for phenotype in sample.phenotypes]
+            findings.row["semantic"] = instrument.level(x, meanings)
+        elif len(x) and outputs:
+            findings.row["semantic"] = instrument.level(x, outputs(representation, sample.rows))
+        if len(x) and problem:
+            findings.row["fitness"] = instrument.level(
+                x, problem.evaluate(representation, sample.rows)
+            )
+        return findings, sample.steps.measured(instrument.distance)

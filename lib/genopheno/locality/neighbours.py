@@ -1,14 +1,13 @@
 """Genotypes, their neighbours one mutation away, and which of them share a phenotype."""
 
 import copy
-import pickle
-from numbers import Number
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno.checks import instance, require_memory
-from genopheno.problems.base import Objective
+from genopheno.checks import require_memory
+from genopheno.metrics.identity import firsts, kinds_of
+from genopheno.problems.base import Objective, require_steady
 from genopheno.representations.base import Representation, Space, mutants
 from genopheno.representations.genes import GeneSpace, refuse_if_too_many
 from genopheno.representations.trees import TreeSpace
@@ -25,23 +24,6 @@ class Survey(NamedTuple):
     kinds: np.ndarray  # of each genotype
     parents: np.ndarray  # each pair's genotype
     reached: np.ndarray  # the kind of each pair's neighbour
-
-
-def identity(phenotype: Any) -> Any:
-    """Return something hashable that is equal for equal phenotypes."""
-    if isinstance(phenotype, str | bytes | Number | None):
-        return phenotype
-    if isinstance(phenotype, np.ndarray | np.generic):
-        return identity(phenotype.tolist())
-    if isinstance(phenotype, list | tuple):
-        return tuple(map(identity, phenotype))
-    if isinstance(phenotype, set | frozenset | dict):
-        return frozenset(
-            map(identity, phenotype.items() if isinstance(phenotype, dict) else phenotype)
-        )
-    if type(phenotype).__hash__ not in (None, object.__hash__):
-        return phenotype
-    return identity(vars(phenotype)) if hasattr(phenotype, "__dict__") else pickle.dumps(phenotype)
 
 
 def degree(space: Space) -> int | None:
@@ -61,7 +43,9 @@ def is_listed(space: Any, exact: bool | None, usual: int, most: int) -> bool:
         raise ValueError(
             f"exact=True can list {most:,} genotypes here, and the space has more: leave exact out"
         )
-    return degree(space) is not None and space.size <= usual if exact is None else bool(exact)
+    if exact is not None:
+        return bool(exact)
+    return degree(space) is not None and not getattr(space, "create", None) and space.size <= usual
 
 
 def survey_space(representation: Representation, problem: Objective | None) -> Survey:
@@ -95,26 +79,39 @@ def survey_sample(
     needed = 16 * genotypes.size * (1 + each)
     require_memory(needed, "the sample, with its neighbours,", "take a smaller one")
     parents = np.arange(len(genotypes)).repeat(each)
-    children = genotypes[parents]
-    if neighbours is None:
+    children = neighbours_of(space, genotypes[parents], stream, in_turn=0 < each == neighbours)
+    moved = differ(genotypes[parents], children)
+    if not moved.any():
+        raise ValueError("no genotype has a neighbour: mutation changed none of them")
+    everyone = np.concatenate([genotypes, children[moved]])
+    phenotypes, kinds = _classify(representation, problem, everyone)
+    count = len(genotypes)
+    return Survey(genotypes, phenotypes, kinds[:count], parents[moved], kinds[count:])
+
+
+def neighbours_of(
+    space: Any, genotypes: np.ndarray, stream: Stream, in_turn: bool = False
+) -> np.ndarray:
+    """Return a neighbour of each genotype: a random one or, `in_turn`, the next in its list."""
+    neighbours = degree(space)
+    if not neighbours:
         if isinstance(space, TreeSpace):
             space = copy.copy(space)
             space.mutation = "point"
-        children = mutants(space, children, stream)
-    else:
-        pairs, ends = np.arange(len(parents)), np.cumsum(space.sizes - 1)
-        rng = np.random.default_rng(derive_seed(int(stream[0])))
-        which = (
-            pairs % each if 0 < each == neighbours else rng.integers(neighbours, size=len(pairs))
-        )
-        genes = np.searchsorted(ends, which, side="right")
-        children[pairs, genes] = (children[pairs, genes] + ends[genes] - which) % space.sizes[genes]
-    moved = (children != genotypes[parents]).any(axis=1)
-    if not moved.any():
-        raise ValueError("no genotype has a neighbour: mutation changed none of them")
-    phenotypes, kinds = _classify(representation, problem, np.vstack([genotypes, children[moved]]))
-    count = len(genotypes)
-    return Survey(genotypes, phenotypes, kinds[:count], parents[moved], kinds[count:])
+        return mutants(space, genotypes, stream)
+    children, pairs, ends = genotypes.copy(), np.arange(len(genotypes)), np.cumsum(space.sizes - 1)
+    rng = np.random.default_rng(derive_seed(int(stream[0])))
+    which = pairs % neighbours if in_turn else rng.integers(neighbours, size=len(pairs))
+    genes = np.searchsorted(ends, which, side="right")
+    children[pairs, genes] = (children[pairs, genes] + ends[genes] - which) % space.sizes[genes]
+    return children
+
+
+def differ(parents: np.ndarray, children: np.ndarray) -> np.ndarray:
+    """Say whether each child's genotype differs from its parent's."""
+    if parents.dtype == object:
+        return np.not_equal(*kinds_of([*parents, *children]).reshape(2, -1))
+    return (parents != children).any(axis=1)
 
 
 def _classify(
@@ -124,17 +121,12 @@ def _classify(
     if problem is None:
         found = representation.express_all(genotypes)
     else:
-        instance("problem", problem, Objective, "Problem(fitness=...)")
+        require_steady(problem, representation)
         fitness = problem.evaluate(representation, genotypes) + 0.0  # so that -0 is 0
         found = np.where(np.isfinite(fitness), fitness.astype(object), np.array(None)).tolist()
-    places: dict[Any, int] = {}
-    phenotypes: list[Any] = []
-    kinds = np.full(len(found), INVALID)
-    for i, phenotype in enumerate(found):
-        if phenotype is not None:
-            kinds[i] = place = places.setdefault(identity(phenotype), len(places))
-            if place == len(phenotypes):
-                phenotypes.append(phenotype)
-    if not phenotypes:
+    valid = [phenotype for phenotype in found if phenotype is not None]
+    if not valid:
         raise ValueError(f"all {len(found):,} genotypes were invalid: check the map")
-    return phenotypes, kinds
+    kinds = np.full(len(found), INVALID)
+    kinds[[phenotype is not None for phenotype in found]] = numbers = kinds_of(valid)
+    return [valid[i] for i in firsts(numbers)], kinds

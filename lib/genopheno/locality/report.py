@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from genopheno.locality.export import Exportable
 from genopheno.stats.intervals import Estimate, mean_interval
@@ -15,33 +16,36 @@ SIGNIFICANT = 0.005
 """The level of significance throughout Seaton (2013)."""
 
 MEASURES = {
-    "statistic": "Mantel r",
-    "semantic": "Mantel r, semantics (ranks)",
-    "fitness": "Mantel r, fitness (ranks)",
-    "identity": "control: identity map",
-    "phenotype_hash": "control: hash of phenotype",
-    "genotype_hash": "control: hash of genotype",
-    "neutral": "neutral rate",
-    "invalid": "invalid rate",
-    "duplicate": "duplicate rate",
+    "statistic": ("Mantel r", "how well genotype distance predicts phenotype distance"),
+    "all_pairs": ("Mantel r, all pairs", "the same with synonyms, which neutrality alone raises"),
+    "semantic": ("Mantel r, semantics (ranks)", "r for what phenotypes compute"),
+    "fitness": ("Mantel r, fitness (ranks)", "r for their fitness"),
+    "resemblance": ("resemblance", "of a changed child to its parent: 0 is a stranger's, 1 exact"),
+    "identity": ("control: identity map", "r if the phenotype were the genotype"),
+    "dealt_to_synonyms": ("control: hash of phenotype", "r if synonyms shared a random phenotype"),
+    "dealt_to_genotypes": ("control: hash of genotype", "r if each genotype had a random one"),
+    "neutral": ("neutral rate", "mutations that change the genotype and not the phenotype"),
+    "synonyms": ("synonym rate", "pairs in a sample that share a phenotype"),
+    "invalid": ("invalid rate", "distinct genotypes with no phenotype, which are left out"),
+    "duplicate": ("duplicate rate", "genotypes drawn again, which are left out"),
+    "genotypes": ("usable genotypes", "in a sample, once those are left out"),
+    "phenotypes": ("distinct phenotypes", "among them"),
+    "L0": ("L0", "how far a neighbour's phenotype is from the smallest distance"),
+    "L1": ("L1", "how far it is from the parent's"),
+    "L2": ("L2", "the same, counting only steps of twice the smallest or more"),
+    "smallest": ("smallest distance", "the least step that a neighbour made"),
 }
-"""The columns of a report's `samples`, and what its summary calls them."""
-_AGGREGATIVE = (
-    "L0",
-    "L1",
-    "L2",
-    "smallest distance",
-    "proximity of genotypes",
-    "distance of synonyms",
-)
+"""The columns of a report's `samples`, with their names in its summary and their meanings."""
+DROPPED = "samples dropped"
+_MEANINGS = dict(MEASURES.values()) | {DROPPED: "those with too few phenotypes to have an r"}
 
 
 @dataclass(frozen=True, repr=False)
 class LocalityReport(Exportable):
     """How well genotype distance predicts phenotype distance, over independent samples.
 
-    The controls are on the same samples. The identity map shows what a high r looks like, a hash of
-    the phenotype what neutrality alone gives, and a hash of the genotype what nothing gives.
+    The controls use the same samples and the same distances. The identity map shows what a high r
+    looks like, and the two hashes what a map with no locality gives.
     """
 
     samples: pd.DataFrame
@@ -50,10 +54,12 @@ class LocalityReport(Exportable):
     """A row a sample and class [low, high) of genotype distance: pairs, statistic, pvalue."""
     settings: dict[str, Any]
     aggregate: Callable[[], pd.DataFrame] | None = None
+    seeds: list[int] | None = None
+    """What each sample was drawn from. Reports with the same seeds are compared in pairs."""
 
     @cached_property
     def aggregative(self) -> pd.DataFrame | None:
-        """The table of `aggregative_locality`, made when first asked for, if the map is known."""
+        """`aggregative_locality`'s table, which is of the whole space and not of these samples."""
         return self.aggregate() if self.aggregate else None
 
     @property
@@ -64,7 +70,15 @@ class LocalityReport(Exportable):
     @property
     def interval(self) -> tuple[float, float]:
         """The 95% interval of that mean, which is NaN for a single sample."""
-        return mean_interval(self.samples["statistic"])[1:]
+        return mean_r(self.samples["statistic"])[1:]
+
+    @property
+    def resemblance(self) -> Estimate:
+        """1 - d(parent, changed child) / d(unrelated phenotypes), which no sample's depth affects.
+
+        It is NaN for a sample from another tool, whose mutation is not known.
+        """
+        return mean_interval(self.samples.get("resemblance", []))
 
     @property
     def by_class(self) -> pd.DataFrame:
@@ -81,22 +95,31 @@ class LocalityReport(Exportable):
     def summary(self) -> pd.DataFrame:
         """A row a measure: its mean over the samples, and that mean's interval."""
         measured = [column for column in MEASURES if column in self.samples]
-        rows = [(MEASURES[column], *mean_interval(self.samples[column])) for column in measured]
+        rows = [(MEASURES[column][0], *mean_interval(self.samples[column])) for column in measured]
+        dropped = self.samples["statistic"].isna().sum()
+        rows.append((DROPPED, dropped, dropped, dropped))
         table = pd.DataFrame(rows, columns=["measure", "value", "low", "high"])
-        is_rate = table["measure"].str.endswith("rate")
-        table.loc[is_rate, ["low", "high"]] = table.loc[is_rate, ["low", "high"]].clip(0, 1)
-        if self.aggregative is None:
-            return table
-        known = self.aggregative.dropna(subset="value")[table.columns]
-        return pd.concat([table, known[known["measure"].isin(_AGGREGATIVE)]], ignore_index=True)
+        for names, least in {"Mantel|control": -1, ".* rate": 0}.items():
+            bounded = table["measure"].str.match(names), ["low", "high"]
+            table.loc[bounded] = table.loc[bounded].clip(least, 1)
+        return table
 
     def readable(self) -> pd.DataFrame:
         estimates = {name: written(Estimate(*rest)) for name, *rest in self.summary.to_numpy()}
+        sizes = self.samples.mean()
+        estimates |= {
+            MEASURES[name][0]: f"{sizes[name]:,.0f}" for name in ("genotypes", "phenotypes")
+        }
+        estimates[DROPPED] = f"{self.samples['statistic'].isna().sum()} of {len(self.samples)}"
         if self.settings["permutations"]:
             pvalues = self.samples["pvalue"].dropna()
             significant = f"{(pvalues < SIGNIFICANT).sum()} of {len(pvalues)}"
             estimates[f"samples with p < {SIGNIFICANT}"] = significant
-        return pd.Series(estimates, name="estimate").rename_axis("measure").to_frame()
+        table = pd.Series(estimates, name="estimate").rename_axis("measure").to_frame()
+        return table.assign(meaning=pd.Series(_MEANINGS)).fillna("those whose r is significant")
+
+    def for_paper(self) -> pd.DataFrame:
+        return self.readable()[["estimate"]]
 
     def plot(self, ax: Any = None) -> Any:
         """Draw r by class of genotype distance. A star marks p < 0.005 in most samples."""
@@ -105,6 +128,11 @@ class LocalityReport(Exportable):
         return plot_classes(
             self.classes, ax, f"genotype distance ({self.settings['genotype distance']})"
         )
+
+
+def mean_r(statistics: ArrayLike) -> Estimate:
+    """Return the mean of some correlations, with an interval that stops at ±1."""
+    return Estimate(*np.clip(mean_interval(statistics), -1, 1).tolist())
 
 
 def written(estimate: Estimate) -> str:

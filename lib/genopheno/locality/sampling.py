@@ -1,4 +1,4 @@
-"""Samples of genotypes (Seaton 2013, §3.5). Each is a matrix with a row a genotype."""
+"""Samples of genotypes (Seaton 2013, §3.5): a matrix with a row each, or a vector of objects."""
 
 import math
 from itertools import combinations
@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike
 from genopheno.checks import number, whole
 from genopheno.compiled import kernel
 from genopheno.evolution.mutation import Individual, SigMutate, new_mutator
-from genopheno.problems.base import Objective
-from genopheno.representations.base import Representation, random_genotypes
+from genopheno.metrics.identity import firsts, kinds_of
+from genopheno.problems.base import Objective, require_steady
+from genopheno.representations.base import Representation, random_genotypes, require_representation
 from genopheno.representations.genes import GeneSpace, refuse_if_too_many
 from genopheno.runs import Stream, new_stream, spans, uniform
 
@@ -20,6 +21,7 @@ def uniform_sample(
     representation: Representation, size: int = 511, *, seed: int | None = None
 ) -> np.ndarray:
     """Draw independent genotypes as a search's first generation does."""
+    require_representation(representation)
     refuse_if_too_many(whole("size", size, 1), representation.space.width, "the sample")
     return random_genotypes(representation.space, size, new_stream(seed, "uniform"))
 
@@ -32,9 +34,13 @@ def hamming_sample(
     seed: int | None = None,
 ) -> np.ndarray:
     """List, nearest first, all genotypes within `radius` genes of a given or random centre."""
+    require_representation(representation)
     space = representation.space
-    if not isinstance(space, GeneSpace):
-        raise TypeError("a Hamming ball needs genotypes of a fixed length")
+    if not isinstance(space, GeneSpace) or not space.is_whole:
+        raise TypeError(
+            "a Hamming ball needs a fixed number of genes, each free to take any of its values: "
+            "use chain_referral_sample"
+        )
     centre = _start(representation, centre, new_stream(seed, "hamming"))
     mutable = np.flatnonzero(space.sizes > 1).tolist()
     radius = min(whole("radius", radius, 0), len(mutable))
@@ -60,23 +66,46 @@ def chain_referral_sample(
     branching: int = 2,
     root: ArrayLike | None = None,
     mutation: SigMutate | None = None,
+    problem: Objective | None = None,
     seed: int | None = None,
 ) -> np.ndarray:
     """Grow a tree of mutants from a given or random root, `depth` mutations deep.
 
-    Genotype i is an offspring of genotype (i - 1) // branching. Some may be equal.
+    Genotype i is an offspring of genotype (i - 1) // branching. Some may be equal. `problem` is
+    for a `mutation` whose distance is "semantic".
     """
+    require_representation(representation)
     branching = whole("branching", branching, 1, 10**6)
     depth = whole("depth", depth, 0, 10**6 if branching == 1 else 1000)
     size = depth + 1 if branching == 1 else (branching ** (depth + 1) - 1) // (branching - 1)
     refuse_if_too_many(size, representation.space.width, "the tree")
-    stream, mutator = new_stream(seed, "chain referral"), new_mutator(representation, mutation)
-    genotypes = np.zeros((size, representation.space.width), np.int32)
-    genotypes[0] = _start(representation, root, stream)
-    phenotypes = np.zeros((2, representation.phenotype_width), np.int32)
-    for span in spans(size - 1, 512):
-        _refer(mutator, genotypes, phenotypes, branching, 1 + span.start, 1 + span.stop, stream)
-    return genotypes
+    stream, inside = new_stream(seed, "chain referral"), representation.in_rows()
+    mutator, first = new_mutator(inside, mutation, problem), _start(inside, root, stream)
+    return _descend(inside, mutator, first[None], np.arange(size - 1) // branching, stream)
+
+
+def offspring_of(
+    representation: Representation,
+    parents: np.ndarray,
+    mutation: SigMutate | None,
+    problem: Objective | None,
+    stream: Stream,
+) -> np.ndarray:
+    """Return one child of each parent, under a mutation that may be biased."""
+    inside = representation.in_rows()
+    mutator, rows = new_mutator(inside, mutation, problem), inside.to_rows(parents)
+    return _descend(inside, mutator, rows, np.arange(len(rows)), stream)[len(rows) :]
+
+
+def _descend(
+    inside: Representation, mutator: Any, founders: np.ndarray, parents: np.ndarray, stream: Stream
+) -> np.ndarray:
+    """Return the founders, and after them a child of each of the places in `parents`."""
+    genotypes = np.pad(founders, [(0, len(parents)), (0, 0)])
+    phenotypes = np.zeros((2, inside.phenotype_width), np.int32)
+    for span in spans(len(parents), 512):
+        _refer(mutator, genotypes, phenotypes, parents[span], len(founders) + span.start, stream)
+    return inside.from_rows(genotypes)
 
 
 @kernel
@@ -84,16 +113,15 @@ def _refer(
     mutator: Any,
     genotypes: np.ndarray,
     phenotypes: np.ndarray,
-    branching: int,
+    parents: np.ndarray,
     first: int,
-    last: int,
     stream: Stream,
 ) -> None:
-    for i in range(first, last):
-        parent = Individual(genotypes[(i - 1) // branching], phenotypes[0])
-        if i == first or (i - 1) % branching == 0:
+    for i in range(len(parents)):
+        parent = Individual(genotypes[parents[i]], phenotypes[0])
+        if i == 0 or parents[i] != parents[i - 1]:
             mutator.mapper.express(parent.genotype, parent.phenotype)
-        mutator.mutate(parent, Individual(genotypes[i], phenotypes[1]), stream)
+        mutator.mutate(parent, Individual(genotypes[first + i], phenotypes[1]), stream)
 
 
 def metropolis_sample(
@@ -113,20 +141,24 @@ def metropolis_sample(
     """
     if number("temperature", temperature, 0) == 0:
         raise ValueError("temperature must be above 0")
+    require_representation(representation)
+    require_steady(problem, representation)
+    representation = representation.in_rows()
     width = representation.space.width
     refuse_if_too_many(whole("size", size, 1), width, "the sample")
-    steps = whole("burn_in", burn_in, 0) + size * whole("thinning", thinning, 1)
+    steps = whole("burn_in", burn_in, 0) + int(size) * whole("thinning", thinning, 1)
     stream, mutator = new_stream(seed, "metropolis"), new_mutator(representation, None)
     walk = np.tile(_start(representation, None, stream), (2, 1))
     phenotypes = np.zeros((2, representation.phenotype_width), np.int32)
     here, there = Individual(walk[0], phenotypes[0]), Individual(walk[1], phenotypes[1])
     evaluator, sample = problem.evaluator(representation), np.zeros((size, width), np.int32)
-    scale = (1 if problem.maximise else -1) / temperature
-    level = scale * problem.evaluate(representation, walk[0])[0]
+    scale = (1 if problem.maximise else -1) / float(temperature)
+    level = scale * problem.evaluate_with(evaluator, representation, walk[:1])[0]
     for span in spans(steps, 512):
-        counted = span.start - burn_in, span.stop - burn_in, thinning
+        counted = span.start - int(burn_in), span.stop - int(burn_in), int(thinning)
         level = _walk(mutator, evaluator, here, there, level, scale, counted, sample, stream)
-    return sample
+        representation.keep_only(walk, sample)
+    return representation.from_rows(sample)
 
 
 @kernel
@@ -157,13 +189,16 @@ def _walk(
 
 
 def _start(representation: Representation, given: ArrayLike | None, stream: Stream) -> np.ndarray:
-    space = representation.space
-    (genotype,) = random_genotypes(space, 1, stream) if given is None else space.validate(given)
+    if given is None:
+        return random_genotypes(representation.space, 1, stream)[0]
+    (genotype,) = representation.to_rows(representation.given.batch_of(given))
     return genotype
 
 
 def distinct(genotypes: np.ndarray) -> np.ndarray:
     """Return the row numbers of the first of each set of equal genotypes."""
+    if genotypes.dtype == object:
+        return firsts(kinds_of(genotypes))
     rows = np.ascontiguousarray(genotypes)
     whole_rows = rows.view(np.dtype((np.void, rows.shape[1] * rows.itemsize))).ravel()
     return np.sort(np.unique(whole_rows, return_index=True)[1])

@@ -1,19 +1,20 @@
-"""Distances between phenotypes, by name or as any function."""
+"""Distances between phenotypes, or genotypes: by name, or as any function."""
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import combinations
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz import process
 from rapidfuzz.distance import Hamming, Levenshtein
-from scipy.spatial.distance import cdist, squareform
+from scipy.spatial.distance import cdist
 
-from genopheno.checks import one_of
+from genopheno.metrics.identity import identities
 from genopheno.metrics.ncd import ncd, ncd_matrix
-from genopheno.metrics.variation import refuse_if_too_many_pairs
+from genopheno.metrics.symbols import Split, all_pairs, as_words, flattened
+from genopheno.metrics.variation import hamming_distances, refuse_if_too_many_pairs
 from genopheno.runs import interruptibly
 
 Metric = str | Callable[[Any, Any], float] | None
@@ -26,6 +27,9 @@ class Distance(NamedTuple):
     name: str
     pair: Callable[[Any, Any], float]
     all_pairs: Callable[[Sequence[Any]], np.ndarray]
+    of_genes: Callable[[Sequence[Any]], np.ndarray] | None = None
+    """`all_pairs` for the map whose phenotype is its own genes, if this distance can read them."""
+    symmetric: bool = True
 
     def condensed(self, phenotypes: Sequence[Any]) -> np.ndarray:
         """Return the distance of each pair, in the order of `scipy.spatial.distance.pdist`."""
@@ -34,6 +38,8 @@ class Distance(NamedTuple):
 
     def both_ways(self, first: Any, second: Any) -> float:
         """Return the mean of both orders, as `condensed` does for NCD, which is asymmetric."""
+        if self.symmetric:
+            return self.pair(first, second)
         return (self.pair(first, second) + self.pair(second, first)) / 2
 
     def finite(self, distances: np.ndarray) -> np.ndarray:
@@ -63,40 +69,58 @@ def _all_euclidean(phenotypes: Sequence[Any]) -> np.ndarray:
     return distances[0]
 
 
-def _on_sequences(name: str, distance: Callable[..., int]) -> Distance:
-    def all_pairs(phenotypes: Sequence[Any]) -> np.ndarray:
-        square = process.cdist(phenotypes, phenotypes, scorer=distance, dtype=np.int32)
-        return squareform(square, checks=False).astype(float)
+def _on_items(name: str, scorer: Callable[..., int]) -> Distance:
+    """Count the letters of texts, or the items of sequences."""
 
-    return Distance(name, distance, all_pairs)
+    def of_all(phenotypes: Sequence[Any]) -> np.ndarray:
+        return all_pairs(as_words(identities(phenotypes)), scorer)
+
+    return Distance(name, lambda *pair: float(scorer(*as_words(identities(pair)))), of_all, of_all)
 
 
-def _from_function(function: Callable[[Any, Any], float]) -> Distance:
-    def all_pairs(phenotypes: Sequence[Any]) -> np.ndarray:
-        return np.fromiter((function(a, b) for a, b in combinations(phenotypes, 2)), float)
+def symbol_distance(what: str, split: Split | None, aligned: bool) -> Distance:
+    """Return the share of symbols that differ, from 0 to 1.
 
-    return Distance(getattr(function, "__name__", type(function).__name__), function, all_pairs)
+    `aligned` rows of one length are compared place by place (Hamming). Otherwise it is the fewest
+    symbols to insert, delete or change, over the longer row's length.
+    """
+
+    def words(values: Sequence[Any], split: Split | None) -> Sequence[Any]:
+        if isinstance(values[0], str | bytes):
+            return as_words([*map(split, values)] if split else values)
+        return as_words(flattened(values))
+
+    def pair(*both: Any) -> float:
+        first, second = words(both, split)
+        scorer = Hamming if aligned and len(first) == len(second) else Levenshtein
+        return scorer.distance(first, second) / max(1, len(first), len(second))
+
+    def of_all(values: Sequence[Any], split: Split | None = split) -> np.ndarray:
+        rows = words(values, split)
+        lengths = np.maximum(1, [*map(len, rows)])
+        if aligned and len(set(map(len, rows))) == 1 and rows[0]:
+            table = np.array(rows).view(np.int32) if isinstance(rows[0], str) else np.array(rows)
+            return hamming_distances(table.reshape(len(rows), -1)) / lengths[0]
+        longer = np.concatenate([np.maximum(n, lengths[i + 1 :]) for i, n in enumerate(lengths)])
+        return all_pairs(rows, Levenshtein.distance) / longer
+
+    name = f"normalised {'Hamming' if aligned else 'edit'}, of {what}"
+    return Distance(name, pair, of_all, partial(of_all, split=None))
 
 
 NAMED = {
-    "ncd": Distance("NCD", ncd, ncd_matrix),
-    "euclidean": Distance("Euclidean", _euclidean, _all_euclidean),
-    "hamming": _on_sequences("Hamming", Hamming.distance),
-    "edit": _on_sequences("edit", Levenshtein.distance),
+    "ncd": Distance("NCD", ncd, ncd_matrix, ncd_matrix, symmetric=False),
+    "euclidean": Distance("Euclidean", _euclidean, _all_euclidean, _all_euclidean),
+    "hamming": _on_items("Hamming", Hamming.distance),
+    "edit": _on_items("edit", Levenshtein.distance),
 }
 
 
-def find_distance(metric: Metric, example: Any = None) -> Distance:
-    """Return the distance meant. None is NCD if the example is text, and Euclidean for numbers."""
-    if callable(metric):
-        return _from_function(metric)
-    if metric is not None:
-        return NAMED[one_of("phenotype distance", metric, NAMED)]
-    if isinstance(example, str | bytes):
-        return NAMED["ncd"]
-    if np.asarray(example).dtype.kind in "biuf":
-        return NAMED["euclidean"]
-    raise TypeError(
-        f"there is no default distance between phenotypes like {example!r}: give a function of "
-        f"two phenotypes as phenotype_distance, or one of {', '.join(map(repr, NAMED))}"
-    )
+def from_function(function: Callable[[Any, Any], float]) -> Distance:
+    """Return a user's function of two values as a distance."""
+
+    def of_all(phenotypes: Sequence[Any]) -> np.ndarray:
+        return np.fromiter((function(a, b) for a, b in combinations(phenotypes, 2)), float)
+
+    name = getattr(function, "__name__", type(function).__name__)
+    return Distance(name, function, of_all, symmetric=False)

@@ -47,7 +47,7 @@ def plot_classes(
     ax.set_xticks(range(len(labels)), labels, size=8)
     ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
     ax.margins(y=0.2)
-    ax.set(xlim=(-0.6, len(labels) - 0.4), xlabel=distance, ylabel="Mantel r")
+    ax.set(xlim=(-0.6, len(labels) - 0.4), xlabel=_as_typed(distance), ylabel="Mantel r")
     return ax
 
 
@@ -80,7 +80,7 @@ def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax, figsize=(6.5, 4))
     groups = curves.groupby("representation", sort=False)
     for place, ((name, rows), marker) in enumerate(zip(groups, cycle("osD^v"))):
-        label = f" {name}".replace("$", r"\$")  # matplotlib hides a leading _, and typesets $
+        label = _as_typed(f" {name}")  # matplotlib hides a label that begins with _
         x = rows["changes"] * 1.03 ** (place - (len(groups) - 1) / 2)  # no bar may hide another
         plot_bars(ax, x, rows[["statistic", "low", "high"]], marker=marker, label=label)
     ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
@@ -89,3 +89,18 @@ def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set(xlabel="expected changes a mutation", ylabel="Mantel r, with its 95% interval")
     ax.legend(frameon=False)
     return ax
+
+
+def plot_estimates(estimates: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Draw each representation's r on a line of its own, from statistic, low and high."""
+    ax = axes_or_new(ax, figsize=(6.5, 1.2 + 0.4 * len(estimates)))
+    value, low, high = estimates[["statistic", "low", "high"]].to_numpy(float).T
+    ax.errorbar(value, range(len(value)), xerr=[value - low, high - value], fmt="o")
+    ax.set_yticks(range(len(value)), map(_as_typed, estimates["representation"]))
+    ax.axvline(0, color="0.6", linewidth=0.8, zorder=0)
+    ax.set(xlabel="Mantel r, with its 95% interval", ylim=(len(value) - 0.5, -0.5))
+    return ax
+
+
+def _as_typed(text: str) -> str:
+    return text.replace("$", r"\$")

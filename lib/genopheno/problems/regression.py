@@ -2,19 +2,22 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from genopheno.checks import fits, number, suggest, whole
+from genopheno.columns import aligned, floats
 from genopheno.compiled import kernel, part
 from genopheno.lanes import load, splat, total
 from genopheno.problems.arithmetic import BLOCK, Calculator, in_blocks, new_calculator
 from genopheno.problems.base import Objective
 from genopheno.problems.formula import Formula
+from genopheno.problems.texts import ArithmeticTexts
 from genopheno.representations.base import Representation
+from genopheno.representations.encoding import Encoding
 from genopheno.representations.programs import require_programs
 from genopheno.runs import spans
 
@@ -51,7 +54,7 @@ class Regression(Objective):
             raise TypeError("give Regression either a formula, or the arrays x and y")
         if isinstance(x, str):
             formula = Formula(x)
-            self.variables = list(variables or formula.variables or ["x"])
+            self.variables = _variables(variables, formula.variables or ["x"])
             self.seen = whole("points", points, 1, MOST_POINTS)
             low, high = (number("interval", end) for end in interval)
             whole("unseen", unseen, 0, MOST_POINTS)
@@ -59,12 +62,13 @@ class Regression(Objective):
             self.x = low + (high - low) * unit
             y = formula(dict(zip(self.variables, self.x.T, strict=True))) + np.zeros(len(unit))
         else:
-            self.x = np.array(x, float)
+            self.x = floats("x", x)
             self.x = self.x[:, None] if self.x.ndim == 1 else self.x
             default = ["x"] if self.x.shape[1:] == (1,) else []
-            self.variables = [str(name) for name in variables or getattr(x, "columns", default)]
-            self.seen = len(self.x)
-        self.y = np.array(y, float)
+            self.variables = _variables(variables, getattr(x, "columns", default))
+            self.seen, y = len(self.x), aligned("y", y, "x", x)
+        self.y = floats("y", y)
+        self.y = self.y[:, 0] if self.y.shape[1:] == (1,) else self.y
         if self.x.ndim != 2 or not self.x.size or self.y.shape != self.x.shape[:1]:
             raise ValueError(
                 f"x needs a row for each value of y, but they are {self.x.shape} and {self.y.shape}"
@@ -79,7 +83,10 @@ class Regression(Objective):
                 "leave it out, or choose another interval"
             )
 
-    def evaluator(self, representation: Representation) -> "RegressionEvaluator":
+    def evaluator(self, representation: Representation) -> Any:
+        if isinstance(representation.given, Encoding):
+            texts = ArithmeticTexts(representation, self._names())
+            return texts.evaluator(self.evaluator(texts))
         programs = require_programs("Regression", representation)
         primitives = programs.primitives
         table = np.column_stack([*map(self._column, primitives.terminals), self.y])
@@ -93,17 +100,24 @@ class Regression(Objective):
 
     def outputs(self, representation: Representation, genotypes: ArrayLike) -> np.ndarray:
         """Return each program's value at each point that it learns from: NaN if it is invalid."""
-        evaluator, rows = self.evaluator(representation), representation.space.validate(genotypes)
+        representation = representation.in_rows()
+        evaluator, rows = self.evaluator(representation), representation.to_rows(genotypes)
         fits("the outputs", 8 * len(rows) * self.seen, "give fewer genotypes at once")
-        outputs = np.full((len(rows), evaluator.seen_blocks * BLOCK), np.nan)
+        outputs = np.empty((len(rows), self.seen))
         phenotype = np.zeros(representation.phenotype_width, np.int32)
         mapper = representation.mapper()
         for batch in spans(len(rows), 8):
-            _run_all(mapper, evaluator.calculator, rows[batch], phenotype, outputs[batch])
-        return outputs[:, : self.seen]
+            _run_all(mapper, evaluator, rows[batch], phenotype, outputs[batch])
+        return outputs
+
+    def _names(self) -> list[str]:
+        """Return the names by which a text can call the columns."""
+        indexed = [f"x[{every}{i}]" for i in range(self.x.shape[1]) for every in ("", ":,")]
+        return [name for name in self.variables if name.isidentifier()] + indexed
 
     def _column(self, terminal: str) -> np.ndarray:
-        if terminal in self.variables:
+        """A numeral is a constant even if a column is so named, as a DataFrame's are by default."""
+        if terminal in self.variables and not re.fullmatch(r"[-+]?[\d.]+", terminal):
             return self.x[:, self.variables.index(terminal)]
         indexed = re.fullmatch(r"x\[(?::, *)?(\d+)\]", terminal)
         if indexed and int(indexed[1]) < self.x.shape[1]:
@@ -118,22 +132,26 @@ class Regression(Objective):
             ) from None
 
 
+def _variables(given: Iterable[Any] | None, usual: Iterable[Any]) -> list[str]:
+    if isinstance(given, set | frozenset):
+        raise TypeError("variables must be in the order of the columns: give a list, not a set")
+    names = [given] if isinstance(given, str) else [*map(str, usual if given is None else given)]
+    if len(set(names)) < len(names):
+        raise ValueError(f"each variable needs a name of its own, but they are {names}")
+    return names
+
+
 @kernel
 def _run_all(
     mapper: Any,
-    calculator: Calculator,
+    evaluator: Any,
     genotypes: np.ndarray,
     phenotype: np.ndarray,
     outputs: np.ndarray,
 ) -> None:
     for i in range(len(genotypes)):
         mapper.express(genotypes[i], phenotype)
-        if phenotype[0]:
-            program = mapper.program(phenotype)
-            for block in range(outputs.shape[1] // BLOCK):
-                start = calculator.run(program, block)
-                for j in range(BLOCK):
-                    outputs[i, block * BLOCK + j] = calculator.values[start + j]
+        evaluator.outputs(mapper, genotypes[i], phenotype, outputs[i])
 
 
 def _unit_points(seen: int, unseen: int, dimensions: int) -> np.ndarray:
@@ -177,3 +195,17 @@ class RegressionEvaluator(NamedTuple):
     def confirms(self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray) -> bool:
         program, blocks = mapper.program(phenotype), len(self.wanted) // BLOCK
         return self.error(program, self.seen_blocks, blocks, self.tolerance) <= self.tolerance
+
+    def outputs(
+        self, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, outputs: np.ndarray
+    ) -> None:
+        """Write the program's value at each point that it learns from, or NaN if it is invalid."""
+        if not phenotype[0]:
+            for point in range(len(outputs)):
+                outputs[point] = math.nan
+            return
+        program = mapper.program(phenotype)
+        for block in range(self.seen_blocks):
+            start = self.calculator.run(program, block)
+            for j in range(min(BLOCK, len(outputs) - block * BLOCK)):
+                outputs[block * BLOCK + j] = self.calculator.values[start + j]

@@ -18,7 +18,6 @@ FORWARD, LEFT, RIGHT = range(3)
 class ActionString(Representation):
     """`length` actions, taken in order: genes 0, 1 and 2 are forward, left and right."""
 
-    phenotype_distance = "ncd"
     space: GeneSpace
 
     def __init__(

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable
+from functools import singledispatch
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -9,9 +10,16 @@ from numpy.typing import ArrayLike
 
 from genopheno.checks import number
 from genopheno.compiled import bind, inline, kernel
+from genopheno.fixed import Fixed
 from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.metrics.symbols import Split
 from genopheno.representations.rows import copy_words
-from genopheno.runs import Stream
+from genopheno.runs import Stream, new_stream
+
+TOO_LONG = (
+    f"a program's text reaches the limit of {LONGEST_TEXT:,} bytes: "
+    "use fewer nodes, more levels back or a depth limit"
+)
 
 
 class Space(Protocol):
@@ -31,6 +39,10 @@ class Space(Protocol):
     def has_rate(self) -> bool:
         """Whether mutation has a rate, which `scaled` can change."""
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether every row that `validate` accepts is a genotype, however it was made."""
+
     def scaled(self, factor: float) -> "Space | None":
         """Return the space with its mutation rate multiplied, or None if that would reach 1."""
 
@@ -40,17 +52,31 @@ class Space(Protocol):
     def distances(self, genotypes: ArrayLike) -> np.ndarray:
         """Return the distance of each pair, in the order of `scipy.spatial.distance.pdist`."""
 
+    def symbols(self, genotypes: np.ndarray) -> list[Any]:
+        """Return each of some legal genotypes as a sequence of its genes, or nodes."""
+
     def validate(self, genotypes: ArrayLike) -> np.ndarray:
         """Return one genotype or many as a contiguous int32 matrix, or raise if any is illegal."""
 
 
-class Representation:
+class Representation(Fixed):
     """A space of genotypes, and a map from them to phenotypes."""
 
     space: Space
     phenotype_width: int
     phenotype_distance: str | Callable[[Any, Any], float] | None = None
-    """A name in `metrics.distances`, a function, or None to go by the phenotypes' type."""
+    """A distance's name, a function, or None to choose one that suits the phenotypes."""
+
+    _settable = ("space", "phenotype_distance")
+    _has_own_map = False
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if not cls._has_own_map and {"express", "express_all"} & set(vars(cls)):
+            raise TypeError(
+                f"{cls.__name__} overrides express, which the compiled loops would never call: "
+                "wrap the representation instead, as in Encoding(its.space.sizes, my_express)"
+            )
 
     def mapper(self) -> Any:
         """Return a part, for one thread's use, whose `express(genotype, phenotype)` is the map.
@@ -60,12 +86,17 @@ class Representation:
         """
         raise NotImplementedError
 
+    def splitter(self) -> Split | None:
+        """Return a function from a phenotype's text to its symbols, if those are known."""
+        return None
+
     def with_changes(self, changes: float) -> Self:
         """Return a copy whose mutation rate is scaled to change so many genes, on average."""
         twin, wanted = copy.copy(self), number("changes", changes, 1e-6)
-        for _ in range(20):  # trees' changes are not in proportion to their rate
+        # Trees' changes are not in proportion to their rate, and are known only from a sample.
+        for tolerance in [1e-9] + [0.02] * 19 + [0.05] * 20:
             now = twin.space.expected_changes
-            if abs(now - wanted) <= wanted * (0.02 if twin.space is not self.space else 1e-9):
+            if abs(now - wanted) <= wanted * tolerance:
                 return twin
             space = twin.space.scaled(wanted / now) if now and twin.space.has_rate else None
             if space is None:
@@ -94,10 +125,7 @@ class Representation:
             genes[:] = genotype
             length = spell()
             if length >= LONGEST_TEXT:
-                raise ValueError(
-                    f"a program's text reaches the limit of {LONGEST_TEXT:,} bytes: "
-                    "use fewer nodes, more levels back or a depth limit"
-                )
+                raise ValueError(TOO_LONG)
             return str(letters[:length], "utf-8") if phenotype[0] else None
 
         return express
@@ -110,6 +138,32 @@ class Representation:
     def express_all(self, genotypes: ArrayLike) -> list[Any]:
         """Return the phenotype of each genotype."""
         return list(map(self.expresser(), self.space.validate(genotypes)))
+
+    # Kernels see genotypes as rows of integers. The rest is for those that are not: see objects.py.
+
+    def batch_of(self, genotype: Any) -> Any:
+        """Return one genotype in a form that is taken wherever many are."""
+        return genotype
+
+    def in_rows(self) -> "Representation":
+        """Return the representation as one job's kernels see it."""
+        return self
+
+    @property
+    def given(self) -> "Representation":
+        """The representation as its user sees it: the inverse of `in_rows`."""
+        return self
+
+    def to_rows(self, genotypes: Any) -> np.ndarray:
+        """Return a user's genotypes as a kernel's matrix."""
+        return self.space.validate(genotypes)
+
+    def from_rows(self, rows: np.ndarray) -> np.ndarray:
+        """Return a kernel's matrix as a user's genotypes."""
+        return rows
+
+    def keep_only(self, *rows: np.ndarray) -> None:
+        """Free every genotype but those in these matrices."""
 
 
 def require_representation(given: object) -> None:
@@ -125,9 +179,13 @@ def require_representation(given: object) -> None:
 
 def integer_rows(genotypes: ArrayLike, width: int) -> np.ndarray:
     """Return one genotype or many as a matrix, which must have `width` columns of integers."""
-    rows = np.atleast_2d(genotypes)
-    if rows.dtype == object:  # a DataFrame's column of genotypes
-        rows = np.array(rows.ravel().tolist())
+    if np.ma.is_masked(genotypes):
+        raise ValueError("some genes are masked, and every gene needs a value: use .filled(value)")
+    rows = np.asarray(genotypes)
+    if rows.dtype == object:  # a DataFrame's column of genotypes, or its nullable integers
+        rows = np.array(rows.tolist())
+        rows = rows[:, 0] if rows.ndim == 3 and rows.shape[1] == 1 else rows
+    rows = np.atleast_2d(rows)
     if rows.ndim != 2 or rows.shape[1] != width:
         raise ValueError(f"a genotype has {width} genes, not {rows.shape[-1]}")
     if rows.dtype.kind not in "biu":
@@ -142,6 +200,7 @@ def express_as_is(genotype: np.ndarray, phenotype: np.ndarray) -> None:
     copy_words(genotype, phenotype[1:], len(genotype))
 
 
+@singledispatch
 def random_genotypes(space: Space, count: int, stream: Stream) -> np.ndarray:
     """Draw genotypes as a search's first generation does."""
     genotypes = np.zeros((count, space.width), np.int32)
@@ -149,11 +208,19 @@ def random_genotypes(space: Space, count: int, stream: Stream) -> np.ndarray:
     return genotypes
 
 
+@singledispatch
 def mutants(space: Space, parents: np.ndarray, stream: Stream) -> np.ndarray:
     """Return one mutant of each of a matrix of legal genotypes."""
     children = np.zeros_like(parents)
     _mutate_all(space.operators(), parents, children, stream)
     return children
+
+
+def pilots(space: Space, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Return a fixed sample of parents and their children, to learn what a space is like."""
+    stream = new_stream(0, "expected changes")
+    parents = random_genotypes(space, count, stream)
+    return parents, mutants(space, parents, stream)
 
 
 @kernel

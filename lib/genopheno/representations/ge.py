@@ -13,6 +13,7 @@ from genopheno.checks import one_of, whole
 from genopheno.compiled import bytes_of, kernel, part, pointer
 from genopheno.lanes import splat, store
 from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.metrics.symbols import Split, known_symbols, names_and_signs
 from genopheno.representations import infix
 from genopheno.representations.bnf import Production
 from genopheno.representations.derivation import (
@@ -118,6 +119,12 @@ class GE(ProgramRepresentation):
                     f"{', '.join(infix.FUNCTIONS[6:])}, or give the text a fitness with Problem"
                 )
         return Primitives(self._variables, infix.FUNCTIONS, infix.FUNCTION_ARITIES)
+
+    def splitter(self) -> Split:
+        """A text's symbols are the names and signs that the grammar's terminals are made of."""
+        productions = (one for choices in self.grammar.rules.values() for one in choices)
+        texts = {text for production in productions for text, terminal in production if terminal}
+        return known_symbols(symbol for text in texts for symbol in names_and_signs(text))
 
     def mapper(self) -> "GEMapper | IndentingMapper":
         mapper = GEMapper(self._deriver(self._tables), infix.new_parser(self._names))

@@ -39,9 +39,9 @@ class GeneSpace:
             raise TypeError(f"mutation_rate must be one number, or {self.width}: one for each gene")
         if not np.all((rates >= 0) & (rates <= 1)):
             raise ValueError(f"mutation_rate is a probability, from 0 to 1, not {rate!r}")
-        mutable = self.sizes > 1
+        rates, mutable = rates.astype(float), self.sizes > 1
         self.rates: np.ndarray = {
-            "uniform": rates * mutable * 1.0,
+            "uniform": rates * mutable,
             "redraw": rates * (1 - 1 / self.sizes),
             "point": mutable / max(1, mutable.sum()),
         }[mutation]
@@ -54,7 +54,8 @@ class GeneSpace:
     @property
     def size(self) -> int:
         """The number of genotypes."""
-        return math.prod(self.sizes.tolist())
+        sizes, counts = np.unique(self.sizes, return_counts=True)
+        return math.prod(map(pow, sizes.tolist(), counts.tolist()))
 
     @property
     def expected_changes(self) -> float:
@@ -64,6 +65,10 @@ class GeneSpace:
     @property
     def has_rate(self) -> bool:
         return self.mutation != "point"
+
+    @property
+    def is_whole(self) -> bool:
+        return True
 
     def scaled(self, factor: float) -> "GeneSpace | None":
         twin = copy.copy(self)
@@ -81,6 +86,9 @@ class GeneSpace:
         if self.mutation == "point":
             return hamming_distances(self.validate(genotypes))
         return variation_distances(self.validate(genotypes), self.sizes, self.rates)
+
+    def symbols(self, genotypes: np.ndarray) -> list[Any]:
+        return genotypes.tolist()
 
     def validate(self, genotypes: ArrayLike) -> np.ndarray:
         """Return one genotype or many as a contiguous int32 matrix, or raise if any is illegal."""

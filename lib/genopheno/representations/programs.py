@@ -18,6 +18,7 @@ from genopheno.checks import one_of, suggest, whole
 from genopheno.compiled import inline, part, pointer
 from genopheno.lanes import load, store
 from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.metrics.symbols import Split, known_symbols
 from genopheno.representations.base import Representation
 
 _BINARY = "min", "max", "aq"
@@ -107,10 +108,17 @@ def _name_and_arity(function: Any) -> tuple[str, int]:
 class ProgramRepresentation(Representation):
     """A representation whose mapper has `program(phenotype)`."""
 
-    phenotype_distance = "ncd"
     primitives: Primitives
     outputs: int = 1
     most_instructions: int
+
+    def splitter(self) -> Split:
+        names = self.primitives.functions + self.primitives.terminals
+        return known_symbols(names, "(?![^ ;])" if _are_spaced(names) else "")
+
+
+def _are_spaced(names: Sequence[str]) -> bool:
+    return any(len(name) != 1 for name in names)
 
 
 def require_programs(user: str, given: object, outputs: int = 1) -> ProgramRepresentation:
@@ -208,7 +216,7 @@ def _append(
 def new_speller(primitives: Primitives, instructions: int) -> Speller:
     """Return a speller. Names are run together if all are one character, and else spaced."""
     names = primitives.functions + primitives.terminals
-    spaced = any(len(name) != 1 for name in names)
+    spaced = _are_spaced(names)
     words = [(name + " " * spaced).encode() for name in names]
     joined = np.frombuffer(b"".join(words), np.uint8)
     texts = np.empty(len(joined) + instructions * (LONGEST_TEXT + 1) + 64, np.uint8)

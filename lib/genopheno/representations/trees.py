@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 from genopheno.checks import number, one_of, whole
 from genopheno.compiled import inline, part, pointer, routine
 from genopheno.metrics.distances import NAMED
-from genopheno.representations.base import integer_rows, mutants, random_genotypes
+from genopheno.representations.base import integer_rows, pilots
 from genopheno.representations.rows import copy_words
-from genopheno.runs import Stream, below, new_stream, uniform
+from genopheno.runs import Stream, below, uniform
 
 MOST_NODES = 20_000
 MUTATIONS = ("subtree", "uniform", "point", "point-subtree")
@@ -28,7 +28,7 @@ INNER_SHARE = 0.9
 class TreeSpace:
     """Trees whose symbol i has `arities[i]` children. `TreeGP` explains the settings."""
 
-    distance_name = "edit distance of prefix forms"
+    distance_name, is_whole = "edit distance of prefix forms", True
 
     def __init__(
         self,
@@ -71,14 +71,15 @@ class TreeSpace:
     @cached_property
     def expected_changes(self) -> float:
         """The mean edit distance of one mutation, estimated on a fixed sample of initial trees."""
-        stream = new_stream(0, "expected changes")
-        parents = random_genotypes(self, min(4000, 4_000_000 // self.width), stream)
-        children = mutants(self, parents, stream)
+        parents, children = pilots(self, min(4000, 4_000_000 // self.width))
         return float(np.mean(list(map(NAMED["edit"].pair, _words(parents), _words(children)))))
 
     def distances(self, genotypes: ArrayLike) -> np.ndarray:
         """Return the fewest symbols to insert, delete or change between each pair, condensed."""
         return NAMED["edit"].condensed(_words(self.validate(genotypes)))
+
+    def symbols(self, genotypes: np.ndarray) -> list[Any]:
+        return _words(genotypes)
 
     def validate(self, genotypes: ArrayLike) -> np.ndarray:
         """Return one genotype or many as a contiguous int32 matrix, or raise if any is illegal."""

@@ -48,6 +48,33 @@ def mean_interval(values: ArrayLike) -> Estimate:
     return Estimate(float(kept.mean()), float(kept.mean() - half), float(kept.mean() + half))
 
 
+def mean_difference(
+    first: ArrayLike, second: ArrayLike, paired: bool, comparisons: int = 1
+) -> tuple[Estimate, float]:
+    """Return the difference of two means and its two-sided p-value, by Student's or Welch's t.
+
+    NaNs are left out. Both the interval and p are corrected for so many `comparisons` (Bonferroni).
+    """
+    values = [np.asarray(one, float) for one in (first, second)]
+    value = mean_interval(values[0]).value - mean_interval(values[1]).value
+    counts = np.array([np.count_nonzero(~np.isnan(one)) for one in values])
+    if counts.min() < 2:
+        return Estimate(value, math.nan, math.nan), math.nan
+    # Each value's share of its mean's error, so that a pair with one value missing still counts.
+    errors = [
+        np.nan_to_num(one - np.nanmean(one)) / math.sqrt(n * (n - 1))
+        for one, n in zip(values, counts, strict=True)
+    ]
+    variances = np.array([np.square(error).sum() for error in errors])
+    variance = np.square(errors[0] - errors[1]).sum() if paired else variances.sum()
+    if variance < 1e-24:  # all that is left is rounding
+        return Estimate(value, value, value), float(abs(value) < 1e-12)
+    freedom = counts.min() - 1 if paired else variance**2 / (variances**2 / (counts - 1)).sum()
+    half = float(stats.t.isf(0.025 / comparisons, freedom)) * math.sqrt(variance)
+    pvalue = 2 * comparisons * float(stats.t.sf(abs(value) / math.sqrt(variance), freedom))
+    return Estimate(value, value - half, value + half), min(1.0, pvalue)
+
+
 def mean_rate(successes: ArrayLike, trials: ArrayLike) -> Estimate:
     """Return the mean of several independent proportions, with the error of counting alone."""
     hits, tries = np.broadcast_arrays(np.asarray(successes, float), np.asarray(trials, float))
