@@ -161,8 +161,8 @@ def test_texts_longer_than_the_window_have_gzips_length(alphabet):
 
 @pytest.mark.skipif(not HAS_ZLIB, reason="this Python's gzip is not zlib's")
 def test_the_farthest_match_is_lost_where_zlib_slides_its_window():
-    mark = bytes(random.Random(1).choices(range(1, 256), k=3)) * 3
-    for start, gap, tail in product([32_767, 32_768, 65_536], [32_506, 32_507], [0, 252, 253, 400]):
+    mark = bytes(random.Random(1).choices(range(1, 256), k=4))
+    for start, gap, tail in product([32_767, 32_768, 65_536], [32_506, 32_507], [0, 257, 258, 400]):
         text = (bytes(start) + mark).ljust(start + gap, b"\0") + mark + bytes(tail)
         assert compressed_length(text) == len(gzip.compress(text, 6)), (start, gap, tail)
 

@@ -50,6 +50,7 @@ def read(tmp_path, text, **options):
         ("Trees\nash\nbirch\t.5\ncedar\t2\t1.25\n", TREES),
         ("    3\nash 0 .5 2\nbirch .5 0 1.25\ncedar 2 1.25 0\n", TREES),  # PHYLIP
         ("3\na 0.0 0.5\n 2.0\nb c 0.5 0.0\n 1.25\nNA 2.0 1.25\n 0.0\n", NAMES),  # its long rows
+        ("3\na\nb c d .5\ne 2 1.25\n", ["a", "b c d", "e"]),
         ("3\nash\nbirch .5\ncedar 2 1.25\n", TREES),
         ("3\nash .5 2\nbirch 1.25\ncedar\n", TREES),
         ("3\n18\t\n07\t.5\n3\t2\t1.25\n", NUMBERS),  # mothur

@@ -118,6 +118,6 @@ def _lines_joined(rows: list[Row]) -> list[Row]:
         if joined and is_number(cells[0]) and not cells[0].isdecimal():
             joined[-1][1].extend(cells)
         else:
-            words = 1 + len([*takewhile(lambda cell: not is_value(cell), cells[1:2])])
+            words = 1 + len([*takewhile(lambda cell: not is_value(cell), cells[1:])])
             joined.append((line, [" ".join(cells[:words]), *cells[words:]]))
     return [new_row(*row) for row in joined]
