@@ -80,6 +80,24 @@ def test_dunning_kruger_reports_the_formula_and_selection_follows_it():
     assert parents.reported[chosen].min() >= np.sort(parents.reported)[-80]
 
 
+def test_at_strength_one_the_bias_is_the_printed_formula_up_to_scale():
+    (members,) = watch(bias=gp.DunningKruger(strength=1), generations=0)
+    actual = members.fitness
+    p = stats.percentileofscore(actual, actual, kind="mean")
+    printed = actual * 50 - 0.75 * p * (actual.max() - actual.min()) / 2  # Griffiths §6.5.3
+    assert 50 * members.reported - printed == pytest.approx(25 * np.ptp(actual))
+
+
+def test_at_strength_zero_the_bias_reports_the_actual_fitness():
+    (members,) = watch(bias=gp.DunningKruger(0), generations=0)
+    assert members.reported.tolist() == members.fitness.tolist()
+
+
+def test_a_negative_strength_is_refused():
+    with pytest.raises(ValueError, match="strength must be at least 0"):
+        gp.DunningKruger(-1)
+
+
 @pytest.mark.parametrize("radius", [0, 2])
 def test_sharing_is_among_compositions_within_so_many_swaps(radius):
     (averaged,) = watch(bias=gp.Sharing(radius), generations=0)
@@ -132,6 +150,12 @@ def test_stalled_members_adapt_as_often_as_eq_5_2_says(trigger, power):
     steps = (course[1].targets - 24) / (zeros(course[1].genotypes) / 24)
     assert not steps[~course[1].adapted].any()
     assert stats.kstest(steps[course[1].adapted], stats.uniform(-1, 2).cdf).pvalue > 0.001
+
+
+def test_under_an_episodic_trigger_all_stalled_members_adapt_at_fixed_intervals():
+    crossover = gp.TargetedCrossover(0, trigger="episodic", patience=3)
+    course = watch(crossover=crossover, generations=7)
+    assert [members.adapted.mean() for members in course] == [0, 0, 0, 1, 0, 0, 1, 0]
 
 
 def test_a_member_fitter_than_its_parent_keeps_its_target():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genopheno.checks import one_of, whole
+from genopheno.checks import number, one_of, whole
 from genopheno.compiled import part, pointer
 from genopheno.evolution.population import Population
 from genopheno.representations.base import Space
@@ -22,9 +22,18 @@ UNBIASED, DUNNING_KRUGER, AVERAGED, DERATED = range(4)
 class DunningKruger:
     """The weak overrate themselves, and the strong underrate themselves.
 
-    A member of fitness F reports F + (50 - 0.75 p) / 100 * (best - worst) / 2, where p is its
-    percentile rank, and ties share their middle rank.
+    A member of fitness F reports F + strength * (50 - 0.75 p) / 100 * (best - worst), where p is
+    its percentile rank, and ties share their middle rank. A `strength` of 1 ranks members as the
+    formula printed in §6.5.3 does, and the default is half of that.
+
+    The shift grows with the range of fitness. So where a few members are far worse than the rest,
+    as in symbolic regression, it outweighs the differences among the rest and reverses their order.
     """
+
+    strength: float = 0.5
+
+    def __post_init__(self) -> None:
+        number("strength", self.strength, 0)
 
 
 @dataclass(frozen=True)
@@ -49,6 +58,7 @@ Bias = DunningKruger | Sharing
 @part
 class Reporter(NamedTuple):
     kind: int
+    strength: float
     radius: int
     actual: np.ndarray  # the members' costs, side by side
     compositions: np.ndarray  # a row an allele, and a column a member
@@ -74,7 +84,8 @@ class Reporter(NamedTuple):
                 halves = 0
                 for j in range(members):
                     halves += (actual[j] > cost) + (actual[j] >= cost)
-                reported[slots[i]] = cost - (50 - 0.75 * 50 * halves / valid) / 200 * (worst - best)
+                error = 50 - 0.75 * 50 * halves / valid
+                reported[slots[i]] = cost - self.strength * error / 100 * (worst - best)
             else:
                 reported[slots[i]] = self.share(i)
 
@@ -106,14 +117,15 @@ class Reporter(NamedTuple):
 
 def new_reporter(space: Space, members: int, bias: Bias | None) -> Reporter:
     """Return the compiled form of a bias, for one thread's use."""
-    kind, radius, alleles = UNBIASED, 0, 0
+    kind, strength, radius, alleles = UNBIASED, 0.0, 0, 0
     if bias is not None:
-        kind = DUNNING_KRUGER
         whole("the population under a bias", members, 1, MOST_COMPARED)
+    if isinstance(bias, DunningKruger):
+        kind, strength = DUNNING_KRUGER, float(bias.strength)
     if isinstance(bias, Sharing):
         if not isinstance(space, GeneSpace) or space.sizes.max() > MOST_ALLELES:
             raise TypeError(f"Sharing counts alleles, so it needs genes of {MOST_ALLELES} at most")
         kind = AVERAGED if bias.kind == "averaged" else DERATED
         radius, alleles = int(bias.radius), space.sizes.max()
-    compositions = np.zeros((alleles, members), np.int32)
-    return Reporter(kind, radius, np.zeros(members), compositions, np.zeros(members, np.int32))
+    compositions, gaps = np.zeros((alleles, members), np.int32), np.zeros(members, np.int32)
+    return Reporter(kind, strength, radius, np.zeros(members), compositions, gaps)

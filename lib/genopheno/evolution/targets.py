@@ -15,6 +15,8 @@ from genopheno.runs import Stream, below, uniform
 
 CONTROLS = ("deterministic", "adaptive", "inherited", "self-adaptive")
 DETERMINISTIC, ADAPTIVE, INHERITED, SELF_ADAPTIVE, UNTARGETED = range(5)
+TRIGGERS = ("prose", "printed", "episodic")
+PROSE, PRINTED, EPISODIC = range(3)
 TARGET, LAST_COST, STALLS, ADAPTED = range(4)
 
 
@@ -35,6 +37,7 @@ class TargetedCrossover:
 
     After G such stalls in a row the move, from T to T', has the chance min(1, G max(T / T', T' / T)
     / B) if `trigger` is "prose", and T / (G B T') if it is "printed" (Eq. 5.2). B is `patience`.
+    If it is "episodic", every stalled member moves in each Bth generation, and none in between.
     """
 
     rate: float = 0.5
@@ -52,7 +55,7 @@ class TargetedCrossover:
             raise TypeError(f"span must be two shares, such as (0.2, 0.8), not {self.span!r}")
         for share in self.span:
             number("each share in span", share, 0, 1)
-        one_of("trigger", self.trigger, ["prose", "printed"])
+        one_of("trigger", self.trigger, TRIGGERS)
         number("patience", self.patience, 1)
         whole("allele", self.allele, 0)
         if self.candidates is not None:
@@ -64,7 +67,7 @@ class Targets(NamedTuple):
     control: int
     first: float  # the span, in genes
     last: float
-    printed: bool
+    trigger: int
     patience: float
     allele: int
     is_tree: int
@@ -139,10 +142,15 @@ class Targets(NamedTuple):
                 genotype, old = population.genotypes[slot], max(1.0, state[TARGET])
                 step = (2 * uniform(stream) - 1) * self.count(genotype) / old
                 new = min(max(1.0, old + step), len(genotype))
-                stalls = state[STALLS]
-                urge = old / new / stalls if self.printed else stalls * max(old / new, new / old)
-                if uniform(stream) * self.patience < urge:
+                if uniform(stream) < self.chance(old / new, state[STALLS], generation):
                     state[TARGET], state[ADAPTED] = new, 1
+
+    def chance(self, ratio: float, stalls: float, generation: int) -> float:
+        """Return the chance that a stalled member moves its target, where `ratio` is T / T'."""
+        if self.trigger == EPISODIC:
+            return 1.0 if generation % self.patience < 1 else 0.0
+        urge = ratio / stalls if self.trigger == PRINTED else stalls * max(ratio, 1 / ratio)
+        return urge / self.patience
 
 
 def new_targets(
@@ -157,7 +165,7 @@ def new_targets(
         CONTROLS.index(aim.control) if crossover else UNTARGETED,
         float(aim.span[0] * (space.width - is_tree)),
         float(aim.span[1] * (space.width - is_tree)),
-        aim.trigger == "printed",
+        TRIGGERS.index(aim.trigger),
         float(aim.patience),
         int(aim.allele),
         int(is_tree),
