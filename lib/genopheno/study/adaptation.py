@@ -1,6 +1,7 @@
 """Griffiths's experiment on self-adaptive crossover (§5.2): what Tartarus and Santa Fe share."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -13,14 +14,24 @@ from genopheno.evolution.targets import TargetedCrossover
 from genopheno.plots.style import plot_band
 from genopheno.problems.base import Objective
 from genopheno.representations.actions import ActionString
+from genopheno.representations.base import random_genotypes
+from genopheno.runs import new_stream
 from genopheno.stats.intervals import Estimate, mean_interval
-from genopheno.study.claims import Claims
+from genopheno.study.notebook import Study
+from genopheno.study.readings import by_reading, show_readings, shuffled
 
 WINDOW = 3
 """The generations over which Fig. 5.8 measures a gain."""
+FOUNDERS = ("independent", "composition")
+TRIGGERS = {"self-adaptive": "as in the prose", "self-adaptive, as printed": "as printed"}
+"""The methods that are readings of Eq. 5.2."""
+COLOURS = [*(f"C{number}" for number in range(7)), "black"]
+"""One for each method."""
 
 
-def crossovers(rate: float, patience: float, fixed: float) -> dict[str, TargetedCrossover]:
+def crossovers(
+    rate: float, patience: float, fixed: float, episode: int
+) -> dict[str, TargetedCrossover]:
     """Return the methods compared. `fixed` is a share of the string's length."""
     return {
         # With one candidate there is no choice, so targets are carried along and do nothing.
@@ -31,21 +42,17 @@ def crossovers(rate: float, patience: float, fixed: float) -> dict[str, Targeted
         "fixed": TargetedCrossover(rate, "deterministic", (fixed, fixed)),
         "deterministic": TargetedCrossover(rate, "deterministic"),
         "adaptive": TargetedCrossover(rate, "adaptive"),
+        "episodic": TargetedCrossover(rate, trigger="episodic", patience=episode),
     }
 
 
 def compositions(problem: Objective, length: int, count: int, seed: int) -> pd.DataFrame:
-    """Draw strings of many compositions, and return each distinct one's mean fitness.
-
-    The forward count is uniform from 20% to 80% of the length, and the left count over the rest.
-    """
-    rng = np.random.default_rng(seed)
-    forward = rng.integers(round(0.2 * length), round(0.8 * length) + 1, count)
-    left = rng.integers(length - forward + 1)
-    places = np.arange(length)
-    genes = 1 * (places >= forward[:, None]) + (places >= (forward + left)[:, None])
-    fitness = problem.evaluate(ActionString(length), rng.permuted(genes, axis=1))
-    table = pd.DataFrame({"forward": forward, "left": left, "right": length - forward - left})
+    """Draw strings by composition, and return each distinct composition's mean fitness."""
+    strings = ActionString(length, founders="composition")
+    genes = random_genotypes(strings.space, count, new_stream(seed, "compositions"))
+    actions = enumerate(["forward", "left", "right"])
+    table = pd.DataFrame({name: (genes == action).sum(axis=1) for action, name in actions})
+    fitness = problem.evaluate(strings, genes)
     return table.assign(fitness=fitness).groupby(list(table), as_index=False).mean()
 
 
@@ -71,12 +78,16 @@ def courses(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def compare_methods(search: Callable[..., pd.DataFrame], methods: dict[str, Any]) -> pd.DataFrame:
-    """Return the mean course of `search(crossover=...)` under each method."""
+    """Return the mean course of `search(founders=..., crossover=...)` under each of both."""
     means = {
-        name: courses(search(crossover=crossover)).drop(columns="run").groupby("generation").mean()
+        (founders, name): courses(search(founders=founders, crossover=crossover))
+        .drop(columns="run")
+        .groupby("generation")
+        .mean()
+        for founders in FOUNDERS
         for name, crossover in methods.items()
     }
-    return pd.concat(means, names=["method"]).round(4).reset_index()
+    return pd.concat(means, names=["founders", "method"]).round(4).reset_index()
 
 
 def gain(rows: pd.DataFrame, method: str, over: str, column: str = "mean") -> Estimate:
@@ -85,16 +96,45 @@ def gain(rows: pd.DataFrame, method: str, over: str, column: str = "mean") -> Es
     return mean_interval(100 * (wide[method] - wide[over]) / wide[over].mean())
 
 
-def judge_gains(claims: Claims, rows: pd.DataFrame, where: str, published: float) -> None:
-    """Enter the thesis's gain in one generation's rows, and the controls' verdicts on its cause."""
-    measured, source = gain(rows, "self-adaptive", "ordinary"), "Griffiths §5.3"
-    claims.direction(
-        source, f"Self-adaptive beats ordinary crossover (%), {where}", "> 0", measured
-    )
-    claims.equivalence(source, f"The size of that gain (%), {where}", published, measured, 5)
-    for control in "inherited", "fixed":
-        claim = f"Control: adaptation beats a target that is only {control} (%), {where}"
-        claims.direction(source, claim, "> 0", gain(rows, "self-adaptive", control), negligible=1)
+def gain_by_reading(
+    rows: pd.DataFrame, choices: list[str], over: str, column: str = "mean"
+) -> pd.Series:
+    """Return the self-adaptive method's gain under each reading, that of Eq. 5.2 included."""
+    gains = {
+        trigger: by_reading(rows, choices, partial(gain, method=method, over=over, column=column))
+        for method, trigger in TRIGGERS.items()
+    }
+    return pd.concat(gains, names=["Eq. 5.2"])
+
+
+def judge_gains(
+    study: Study, rows: pd.DataFrame, choices: list[str], problem: str, published: float, seed: int
+) -> None:
+    """Judge the thesis's gain, and its cause, in one generation's rows, and draw the readings."""
+    _, first = next(iter(rows.groupby(choices, sort=False)))
+    dealt, claims = shuffled(first, "method", ["batch"], seed), study.claims
+    source = "Griffiths §5.3"
+    beats = f"{problem}: self-adaptive crossover beats ordinary crossover (% of mean fitness)"
+    timing = f"{problem}: adapting at any time beats adapting at fixed intervals (%)"
+    inherited = f"Control: {problem}: adapting beats a target that is only inherited (%)"
+    for claim, rival in [
+        (beats, "ordinary"),
+        (timing, "episodic"),
+        (inherited, "inherited"),
+        (f"Control: {problem}: adapting beats a fixed target (%)", "fixed"),
+    ]:
+        measured, null = gain_by_reading(rows, choices, rival), gain(dealt, "self-adaptive", rival)
+        claims.direction(source, claim, "> 0", measured, negligible=1, null=null)
+        if rival == "ordinary":
+            claim = f"{problem}: the size of the gain over ordinary crossover (%)"
+            claims.equivalence(source, claim, published, measured, margin=5, null=null)
+    panels = {
+        beats: "gain over\nordinary crossover (%)",
+        timing: "gain over\nepisodic adaptation (%)",
+        inherited: "gain over a target\nthat never adapts (%)",
+    }
+    caption = f"{problem}: what self-adaptive crossover gains, under each reading."
+    show_readings(study, f"{study.name}-readings", caption, panels, [published])
 
 
 def gains_table(rows: pd.DataFrame, column: str = "mean") -> pd.DataFrame:
@@ -112,6 +152,13 @@ def plot_course(ax: Any, rows: pd.DataFrame, column: str, **line: Any) -> None:
     plot_band(ax, curve.index, list(curve), **line)
     ax.set(xlabel="generation")
     ax.xaxis.get_major_locator().set_params(integer=True)
+
+
+def plot_methods(ax: Any, rows: pd.DataFrame) -> None:
+    """Draw each method's mean fitness."""
+    for colour, (method, own) in zip(COLOURS, rows.groupby("method", sort=False), strict=True):
+        width = 3 if method == "self-adaptive" else 1.1
+        plot_course(ax, own, "mean", color=colour, label=method, lw=width)
 
 
 def plot_adaptations(rows: pd.DataFrame, fitness: str) -> Figure:
