@@ -12,13 +12,15 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from genopheno.study.conclusions import UNTESTED, UNWORDED, conclude, matching
 from genopheno.study.gallery import write_index
 from genopheno.study.ledger import read_ledger
 from genopheno.study.project import Project
-from genopheno.study.report import UNEXAMINED, claims_of, differences, matching
+from genopheno.study.report import UNEXAMINED, claims_of, differences
 
 ROOT = Path(__file__).parents[1]
 GENERATED = ["README.md", "docs/replication.md", "figures/full/README.md", "data/full/claims.csv"]
+GENERATED += ["data/full/conclusions.csv"]
 OUTLINE = tomllib.loads((ROOT / "docs/replication.toml").read_text("utf-8"))
 LEDGER = read_ledger(Project(ROOT), "full")
 
@@ -55,7 +57,7 @@ def test_the_generated_pages_are_current(copy):
 
 
 def test_the_pages_follow_new_results(copy):
-    claim = {"source": "Seaton §A.3", "claim": "Novel", "published": "7", "rule": "exact"}
+    claim = {"source": "Seaton §A.3", "claim": "Novel", "published": "7", "rule": "direction"}
     claim |= {"measured": 8, "low": 8, "high": 8, "verdict": "differs"}
     for path in copy.glob("data/full/*.json"):
         manifest = json.loads(path.read_bytes())
@@ -65,9 +67,10 @@ def test_the_pages_follow_new_results(copy):
     (copy / "benchmarks/results.csv").write_text("peer,ratio\nDEAP,12345\nDEAP,6.54\n")
     write_index(Project(copy), "full")
     readme, report = ((copy / name).read_text("utf-8") for name in GENERATED[:2])
-    assert "- 1 claims of the theses: 1 differs\n" in readme and "| 6.5 to 12,000 |" in readme
+    assert "- 1 published claim: 1 differs\n" in report and "| 6.5 to 12,000 |" in readme
+    assert "reproduced" not in readme.partition("<!-- verdicts -->")[2].partition("<!--")[0]
     assert report.count("<details>") == 1 and UNEXAMINED["cause"] in report
-    assert "| Seaton §A.3 | Novel | 7 | 8 | exact | differs |" in report
+    assert "| Seaton §A.3 | Novel | 7 | 8 | direction | differs |" in report
     assert "| seaton-a-runtime | 0.5 | 2.0 | 1.5 |" in report
 
 
@@ -87,8 +90,14 @@ def test_each_difference_has_a_cause_and_each_entry_a_claim(chapter):
     claims = claims_of(chapter, LEDGER)
     unexamined = [own for entry, own in differences(chapter, claims) if entry is UNEXAMINED]
     assert not unexamined, "give the cause in docs/replication.toml"
-    entries = [*chapter.get("finding", []), *chapter.get("difference", [])]
-    assert [entry["claims"] for entry in entries if matching(entry, claims).empty] == []
+    patterns = [entry["claims"] for entry in chapter.get("difference", [])]
+    assert [pattern for pattern in patterns if matching(pattern, claims).empty] == []
+
+
+def test_each_conclusion_has_claims_and_an_answer_for_their_verdict():
+    rows = conclude(OUTLINE["thesis"], LEDGER)
+    lacking = rows[(rows["answer"] == UNWORDED) | (rows["verdict"] == UNTESTED)]
+    assert lacking[["question", "conclusion", "verdict"]].to_numpy().tolist() == []
 
 
 def test_each_figure_table_and_listing_of_the_theses_is_regenerated():

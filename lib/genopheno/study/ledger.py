@@ -1,10 +1,47 @@
 """The claims ledger: every claim of a profile's manifests, as one table."""
 
+from typing import Any, NamedTuple
+
 import pandas as pd
 
 from genopheno.study import markdown
-from genopheno.study.claims import VERDICTS, claims_table
+from genopheno.study.claims import DEPENDS, VERDICTS, claims_table, tally
 from genopheno.study.project import Project
+
+
+class Kind(NamedTuple):
+    """A kind of claim: its name for one and for many, and its own word for each verdict."""
+
+    one: str
+    many: str
+    words: tuple[str, ...]
+
+    def word(self, verdict: str) -> str:
+        return self.words[VERDICTS.index(verdict)]
+
+
+_TESTED = ("held", "did not hold", "undecided", DEPENDS)
+KINDS = {
+    "claim": Kind("published claim", "published claims", VERDICTS),
+    "example": Kind(
+        "worked example", "worked examples", ("matched", "did not match", "undecided", DEPENDS)
+    ),
+    "misprint": Kind(
+        "suspected misprint", "suspected misprints", ("cleared", "confirmed", "undecided", DEPENDS)
+    ),
+    "control": Kind("control that we added", "controls that we added", _TESTED),
+    "hypothesis": Kind("hypothesis of our own", "hypotheses of our own", _TESTED),
+}
+
+
+def kind_of(claim: Any) -> str:
+    """Tell a row's kind by a label such as "Control:", or else by whose it is and by its rule."""
+    label, colon, _ = claim.claim.partition(":")
+    if colon and label in ("Example", "Misprint", "Control"):
+        return str(label.lower())
+    if claim.source.startswith("Ours") or claim.notebook.startswith("beyond-"):
+        return "hypothesis"
+    return "example" if claim.rule == "exact" else "claim"
 
 
 def read_ledger(project: Project, profile: str) -> pd.DataFrame:
@@ -12,45 +49,39 @@ def read_ledger(project: Project, profile: str) -> pd.DataFrame:
     pairs = [(m["notebook"], claim) for m in project.manifests(profile) for claim in m["claims"]]
     claims = claims_table([claim for _, claim in pairs])
     claims.insert(0, "notebook", pd.Series([name for name, _ in pairs], dtype=str))
-    return claims.assign(provisional=profile != "full")
+    kinds = [*map(kind_of, claims.itertuples())]
+    return claims.assign(kind=kinds, provisional=profile != "full")
 
 
-def by_author(claims: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """Part what the theses claim from the controls and the experiments that we added."""
-    is_beyond = claims["notebook"].str.startswith("beyond-")
-    is_control = claims["claim"].astype(str).str.startswith("Control:")
-    kinds = {
-        "claims of the theses": claims[~is_beyond & ~is_control],
-        "controls that we added to them": claims[~is_beyond & is_control],
-        "hypotheses of our own": claims[is_beyond],
-    }
-    return {kind: rows for kind, rows in kinds.items() if len(rows)}
-
-
-def count_verdicts(claims: pd.DataFrame) -> str:
-    """Say how many claims got each verdict, as in "5 reproduced, 1 differs"."""
-    counts = {verdict: (claims["verdict"] == verdict).sum() for verdict in VERDICTS}
-    return ", ".join(
-        f"{count} {'differ' if count > 1 and verdict == 'differs' else verdict}"
-        for verdict, count in counts.items()
-        if count
-    )
+def count_verdicts(claims: pd.DataFrame) -> list[str]:
+    """Count each kind apart, as in "6 published claims: 5 reproduced, 1 differs"."""
+    lines = []
+    for name, kind in KINDS.items():
+        if words := [*map(kind.word, claims.loc[claims["kind"] == name, "verdict"])]:
+            noun = kind.many if len(words) > 1 else kind.one
+            lines.append(f"{len(words)} {noun}: {tally(words, kind.words)}")
+    return lines
 
 
 def summary(claims: pd.DataFrame) -> str:
-    """Return a list of the verdicts' counts, by whose claims they are."""
+    """Return a list of the verdicts' counts, by kind of claim."""
     note = " (provisional)" if claims["provisional"].any() else ""
-    kinds = by_author(claims).items()
-    return "\n".join(f"- {len(rows)} {kind}: {count_verdicts(rows)}{note}" for kind, rows in kinds)
+    return "\n".join(f"- {line}{note}" for line in count_verdicts(claims))
 
 
 def show_claims(claims: pd.DataFrame) -> str:
-    """Return the claims as a Markdown table."""
+    """Return rows of the ledger as a Markdown table."""
     rows = []
     for claim in claims.itertuples():
-        measured = f"{claim.measured:.6g}"
-        if claim.low < claim.high:
+        measured, verdict = f"{claim.measured:.6g}", KINDS[claim.kind].word(claim.verdict)
+        if claim.readings:
+            measured = f"{claim.least:.4g} to {claim.greatest:.4g} by reading: {claim.readings}"
+        elif claim.low < claim.high:
             measured = f"{claim.measured:.4g} [{claim.low:.4g}, {claim.high:.4g}]"
-        cells = claim.source, claim.claim, claim.published, measured, claim.rule, claim.verdict
+        if claim.null_verdict:
+            measured += f"; with no effect, {claim.null:.2g} ({claim.null_verdict})"
+        if claim.decided_by:
+            verdict += f": {claim.decided_by}"
+        cells = claim.source, claim.claim, claim.published, measured, claim.rule, verdict
         rows.append([*map(markdown.escape, cells)])
     return markdown.table(["Source", "Claim", "Published", "Measured", "Rule", "Verdict"], rows)

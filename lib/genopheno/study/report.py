@@ -1,4 +1,4 @@
-"""The generated blocks of docs/replication.md and the README.
+"""conclusions.csv, and the generated blocks of docs/replication.md and the README.
 
 The words come from docs/replication.toml, and every number and verdict from stored results.
 """
@@ -6,21 +6,21 @@ The words come from docs/replication.toml, and every number and verdict from sto
 import re
 import tomllib
 from collections.abc import Iterator
-from typing import Any
 
 import pandas as pd
 
 from genopheno.study import markdown
-from genopheno.study.claims import DIFFERS
+from genopheno.study.claims import DEPENDS, DIFFERS
+from genopheno.study.conclusions import Entry, conclude, matching, show_conclusions
 from genopheno.study.ledger import count_verdicts, show_claims, summary
-from genopheno.study.project import Project, StudyError
+from genopheno.study.project import Project, StudyError, write_whole
+from genopheno.study.tables import to_csv
 
 UNEXAMINED = {"title": "Not yet examined", "cause": "We have not looked for a cause.", "claims": ""}
-Entry = dict[str, Any]
 
 
 def write_report(project: Project, claims: pd.DataFrame) -> None:
-    """Bring both pages up to date with the full ledger, if the project has a report."""
+    """Bring all three up to date with the full ledger, if the project has a report."""
     report, readme = project.root / "docs/replication.md", project.root / "README.md"
     words, speeds = report.with_suffix(".toml"), project.root / "benchmarks/results.csv"
     if not words.exists():
@@ -32,9 +32,11 @@ def write_report(project: Project, claims: pd.DataFrame) -> None:
     chapters = [(chapter, claims_of(chapter, claims)) for chapter in outline["chapter"]]
     manifests = project.manifests("full")
     sections = [text for chapter, own in chapters for text in _section(chapter, own, manifests)]
-    for page in report, readme:
-        markdown.fill(page, "verdicts", summary(claims))
-    markdown.fill(report, "findings", _findings(chapters))
+    conclusions = conclude(outline.get("thesis", []), claims)
+    write_whole(project.data("full") / "conclusions.csv", to_csv(conclusions))
+    markdown.fill(readme, "verdicts", show_conclusions(conclusions, brief=True))
+    markdown.fill(report, "conclusions", show_conclusions(conclusions, brief=False))
+    markdown.fill(report, "verdicts", summary(claims))
     markdown.fill(report, "chapters", "\n\n".join(sections))
     markdown.fill(report, "times", _times(manifests))
     if speeds.exists():
@@ -45,48 +47,35 @@ def claims_of(chapter: Entry, claims: pd.DataFrame) -> pd.DataFrame:
     return claims[claims["notebook"].str.match(chapter["notebooks"])]
 
 
-def matching(entry: Entry, claims: pd.DataFrame) -> pd.DataFrame:
-    """Return the claims whose "source: claim" holds the entry's regular expression."""
-    texts = (f"{claim.source}: {claim.claim}" for claim in claims.itertuples())
-    return claims.loc[[bool(re.search(entry["claims"], text)) for text in texts]]
-
-
 def differences(chapter: Entry, claims: pd.DataFrame) -> Iterator[tuple[Entry, pd.DataFrame]]:
-    """Give each claim that differs to the first cause that matches it. Idle causes drop out."""
-    left = claims[claims["verdict"] == DIFFERS]
+    """Give each claim that differs under any reading to the first cause that matches it.
+
+    Idle causes drop out. A misprint needs none, since the errata list it.
+    """
+    left = claims[claims["verdict"].isin([DIFFERS, DEPENDS]) & (claims["kind"] != "misprint")]
     for entry in [*chapter.get("difference", []), UNEXAMINED]:
-        if len(own := matching(entry, left)):
+        if len(own := matching(entry["claims"], left)):
             yield entry, own
             left = left.drop(own.index)
-
-
-def _findings(chapters: list[tuple[Entry, pd.DataFrame]]) -> str:
-    rows = []
-    for chapter, claims in chapters:
-        anchor = re.sub(r"[^\w -]", "", chapter["title"].lower()).replace(" ", "-")
-        link = f"[{chapter['title'].partition(':')[0]}](#{anchor})"
-        for finding in chapter.get("finding", []):
-            rows.append([link, finding["says"], count_verdicts(matching(finding, claims))])
-            link = ""
-    return markdown.table(["Chapter", "Principal finding", "Verdicts"], rows)
 
 
 def _section(chapter: Entry, claims: pd.DataFrame, manifests: list[Entry]) -> Iterator[str]:
     own = [m for m in manifests if re.match(chapter["notebooks"], m["notebook"])]
     links = ", ".join(f"[{m['notebook']}](../notebooks/{m['notebook']}.ipynb)" for m in own)
     yield f"### {chapter['title']}"
-    yield chapter["about"].strip()
-    yield f"**{count_verdicts(claims)}**, in {links}."
-    if principal := [matching(finding, claims) for finding in chapter.get("finding", [])]:
-        yield show_claims(pd.concat(principal))
+    yield f"{chapter['about'].strip()} See {links}."
+    yield summary(claims)
     yield from (f"**{m['title']}** {m['finding']}" for m in own if "finding" in m)
-    causes = list(differences(chapter, claims))
-    if causes:
-        yield "#### What differs"
-    for entry, rows in causes:
+    for entry, rows in differences(chapter, claims):
         yield f"**{entry['title']}.** {entry['cause'].strip()}"
-        label = f"<summary>{count_verdicts(rows)}</summary>"
-        yield f"<details>{label}\n\n{show_claims(rows)}\n\n</details>"
+        yield _folded("; ".join(count_verdicts(rows)), rows)
+        claims = claims.drop(rows.index)
+    if len(claims):
+        yield _folded("<b>The rest of this chapter's ledger</b>", claims)
+
+
+def _folded(label: str, claims: pd.DataFrame) -> str:
+    return f"<details><summary>{label}</summary>\n\n{show_claims(claims)}\n\n</details>"
 
 
 def _times(manifests: list[Entry]) -> str:
