@@ -23,7 +23,7 @@ class Claim(NamedTuple):
     """A row of claims.csv. `low` and `high` are the 95% interval of `measured`.
 
     Under several readings those are the first's, and `least` and `greatest` span them all.
-    `null` is what was measured with the effect removed, and `null_verdict` what the rule made of it.
+    `null` was measured with the effect removed, and `null_verdict` the rule's verdict on it.
     """
 
     source: str

@@ -123,7 +123,7 @@ def _null_test(claims: pd.DataFrame) -> str:
 
 
 def show_conclusions(conclusions: pd.DataFrame, brief: bool) -> str:
-    """Return a Markdown table for each thesis. A brief one gives conclusions only their verdicts."""
+    """Return a Markdown table for each thesis. In a brief one, conclusions have only verdicts."""
     blocks = []
     for thesis, rows in conclusions.groupby("thesis", sort=False):
         header = [str(thesis), "Our answer", "The number", "Verdict"][: 2 if brief else 4]
