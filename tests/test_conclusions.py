@@ -56,8 +56,8 @@ def test_a_project_with_no_report_gets_a_ledger_and_no_conclusions(tmp_path):
 def test_each_kind_is_counted_apart_in_its_own_words(tmp_path):
     changes = [
         {},
-        {"claim": "CGP: a label of the user's own"},
-        {"rule": "exact", "verdict": "reproduced"},
+        {"rule": "exact", "claim": "CGP: a label of the user's own"},
+        {"claim": "Example: a sum", "verdict": "reproduced"},
         {"rule": "exact", "claim": "Misprint: a digit"},
         {"claim": "Control: luck"},
         {"source": "Ours, after Seaton", "verdict": "reproduced"},

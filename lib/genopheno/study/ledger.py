@@ -41,7 +41,8 @@ def kind_of(claim: Any) -> str:
         return str(label.lower())
     if claim.source.startswith("Ours") or claim.notebook.startswith("beyond-"):
         return "hypothesis"
-    return "example" if claim.rule == "exact" else "claim"
+    of_a_thesis = claim.notebook.startswith(("seaton-", "griffiths-"))
+    return "example" if of_a_thesis and claim.rule == "exact" else "claim"
 
 
 def read_ledger(project: Project, profile: str) -> pd.DataFrame:
