@@ -279,7 +279,8 @@ study.finish()
 
 
 @pytest.mark.parametrize(
-    "text", ["<script>x</script>", "a\n\n# b", "`a` *b* _c_ ~~d~~", "[a](b) &lt; \\", "```\n<b>"]
+    "text",
+    ["<script>x</script>", "a\n\n# b", "`a` *b* _c_ ~~d~~", "[a](b) $c$ &lt; \\", "```\n<b>"],
 )
 def test_a_caption_and_a_listing_stay_text(text):
     render = MarkdownIt().enable("strikethrough").render

@@ -24,7 +24,7 @@ Files = dict[str, str]
 """The digest of each file or folder that a sweep has read, or `_WRITTEN`."""
 
 _WRITTEN = "written by the sweep itself"
-_NOT_DATA = (*INSTALLED, "/proc/", "/sys/", "/dev/")
+_NOT_DATA = (*INSTALLED, "/proc/", "/sys/")
 _MACHINERY = ("importlib._bootstrap", "_frozen_importlib", "numba.", "linecache", __name__)
 """The files that these modules read are code, or caches."""
 
