@@ -72,6 +72,13 @@ def test_every_row_of_a_report_is_of_the_samplers_population():
     assert report.summary["value"].notna().all()
 
 
+def test_a_tree_is_its_own_phenotype_and_so_scores_as_its_identity_control_does():
+    trees = gp.TreeGP(["x", "1"], ["+", "*"], mutation="point-subtree")
+    found = gp.measure_locality(trees, samples=3, depth=6, permutations=0, seed=1).samples
+    assert found["genotypes"].max() > 100
+    assert found["statistic"].tolist() == pytest.approx(found["identity"].tolist())
+
+
 def test_too_many_classes_are_refused():
     with pytest.raises(ValueError, match="breaks must be from 1 to 1,000"):
         gp.measure_locality(thesis_cgp(), samples=1, depth=2, breaks=10**9)

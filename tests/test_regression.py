@@ -84,3 +84,13 @@ def test_targets_have_the_c_librarys_bits_on_any_processor():
         for x in problem.x[:, 0].tolist()
     ]
     assert problem.y.tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("formula", "message"),
+    [("9" * 400, "not finite"), ("-" * 20000 + "x", "cannot read"), ("x+True", "not arithmetic")],
+    ids=["huge", "deep", "true"],
+)
+def test_an_odd_formula_gets_one_of_our_errors(formula, message):
+    with pytest.raises(ValueError, match=message):
+        gp.Regression(formula)

@@ -111,6 +111,15 @@ def test_the_locality_command_names_the_length_that_a_grammar_needs(tmp_path):
     assert "give --length 121 or more" in str(result.exception)
 
 
+@pytest.mark.parametrize(
+    ("grammar", "advice"),
+    [("<d> ::= GE_RANGE:n", "--ranges n=5"), ("<d> ::= 0 | 1\n// a note", "--spaces ignore")],
+)
+def test_the_locality_command_gives_advice_that_it_can_take(tmp_path, grammar, advice):
+    (tmp_path / "g.bnf").write_text(grammar)
+    assert advice in str(CliRunner().invoke(app, ["locality", f"{tmp_path}/g.bnf"]).exception)
+
+
 def test_the_mantel_command_reads_files(tmp_path):
     (tmp_path / "x.csv").write_text("0,1,2\n1,0,3\n2,3,0\n")
     (tmp_path / "y.csv").write_text("0,2,7\n2,0,6\n7,6,0\n")

@@ -25,6 +25,7 @@ def command(*words):
     "text",
     [
         CLEAN,
+        CLEAN.replace("-", "−"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         "My sample,,\n\n" + CLEAN + ",,\n",
         CLEAN.replace(",", ";").replace(".", ","),
@@ -57,6 +58,8 @@ def test_phenotypes_are_numbers_or_lists_only_if_all_are(tmp_path, cells, distan
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ('genotype,phenotype\nAC,7.5\nGT,"1,234.5"\n', "'1,234.5' could be a formatted number"),
+        ("genotype,phenotype\nAC,7.5\nGT,(2.5)\n", "could be a formatted number"),
         ("a,b\n1,2\n", "no line names the columns"),
         ("genotype,phenotype\n", "no row below the header"),
         ("genotype,phenotype\nAC,1\n[1, 2],3\n", "line 3 has 3 cells"),

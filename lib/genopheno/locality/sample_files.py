@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 
 from genopheno.locality.external import NUMBER, listed
 
-_INVALID = frozenset({"", "NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL", "null"})
+_INVALID = frozenset({"", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "NULL", "null"})
+_FORMATTED = re.compile(r"\([\d.]+\)|-?[\d.]+[-%]|-?\d+,\d+|-?\d{1,3}([,. ']\d{3})+([.,]\d+)?")
+_LOOKALIKES = str.maketrans("−\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "-  ")
 _LONGEST_NUMBER = 7  # more digits than this, in every row, are a string of symbols
 
 
@@ -42,7 +44,10 @@ def _columns(lines: list[str]) -> tuple[dict[str, list[str]], str]:
     columns: dict[str, list[str]] = {name: [] for name in wanted}
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
     for row in reader:
-        cells, where = [cell.strip() for cell in row], f"line {start + reader.line_num}"
+        cells, where = (
+            [cell.translate(_LOOKALIKES).strip() for cell in row],
+            f"line {start + reader.line_num}",
+        )
         if not any(cells) or [cell.lower() for cell in cells] == header:
             continue
         if any(cells[len(header) :]) or len(cells) <= max(map(header.index, wanted)):
@@ -97,25 +102,29 @@ def _genotypes(cells: list[str]) -> list[Any]:
 def _phenotypes(cells: list[str], distance: str | None) -> list[Any]:
     """Return numbers, or lists of numbers, if all are. Otherwise they are texts."""
     values: dict[str, Any] = {cell: cell for cell in cells if cell not in _INVALID}
-    numbers = [cell for cell in values if NUMBER.fullmatch(cell)]
+    others = [cell for cell in values if not NUMBER.fullmatch(cell)]
     lengths = set(map(len, values))
     are_symbols = all(cell.isdecimal() for cell in values) and (
         any(re.match(r"0\d", cell) for cell in values)
         or (min(lengths, default=0) > _LONGEST_NUMBER and len(lengths) == 1)
     )
-    if len(numbers) == len(values):
+    if not others:
         if distance == "euclidean" or (distance is None and not are_symbols):
             values = {cell: float(cell) for cell in values}
+    elif distance in (None, "euclidean") and all(map(_FORMATTED.fullmatch, others)):
+        raise ValueError(
+            f"the phenotype {others[0]!r} could be a formatted number, or not: save numbers "
+            "plainly, as in -1234.5, and lists in square brackets"
+        )
     elif distance != "ncd" and all(
         re.fullmatch(r"(np\.\w+|[-+\d.eE,\s\[\]()])*", c) for c in values
     ):
         lists = {cell: listed(f"[{cell}]") for cell in values}
         if not any(isinstance(item, str) for items in lists.values() for item in items or ()):
             values = lists
-    elif distance is None and len(numbers) > 0.9 * len(values):
-        odd = next(cell for cell in values if not NUMBER.fullmatch(cell))
+    elif distance is None and len(others) < len(values) / 10:
         raise ValueError(
-            f"nearly every phenotype is a number, but not {odd!r:.60}: leave that cell empty if it "
-            "is invalid, or give --phenotype-distance symbols if they are all texts"
+            f"nearly every phenotype is a number, but not {others[0]!r:.60}: leave that cell empty "
+            "if it is invalid, or give --phenotype-distance symbols if they are all texts"
         )
     return [values.get(cell) for cell in cells]

@@ -52,17 +52,22 @@ _FUNCTIONS = {"sqrt": np.sqrt, "abs": np.abs} | {
 _CONSTANTS = {"pi": np.pi}
 
 
+def syntax_tree(text: str) -> ast.expr:
+    """Parse an expression, in which `^` is a power."""
+    try:
+        return ast.parse(text.strip().replace("^", "**"), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise ValueError(
+            f"cannot read the formula {text!r:.200}: write it like 'x**4 - 2*x**3'"
+        ) from error
+
+
 class Formula:
     """Arithmetic in Python's notation, with `^` as another way to write a power."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        try:
-            self._tree = ast.parse(text.strip().replace("^", "**"), mode="eval").body
-        except (SyntaxError, ValueError, RecursionError) as error:
-            raise ValueError(
-                f"cannot read the formula {text!r}: write it like 'x**4 - 2*x**3'"
-            ) from error
+        self._tree = syntax_tree(text)
         nodes = list(ast.walk(self._tree))
         called = {node.func for node in nodes if isinstance(node, ast.Call)}
         names = {node.id for node in nodes if isinstance(node, ast.Name) and node not in called}
@@ -78,8 +83,8 @@ class Formula:
 
     def _value(self, node: ast.expr, values: Mapping[str, Any]) -> Any:
         match node:
-            case ast.Constant(int() | float() as value):
-                return float(value)
+            case ast.Constant(value) if type(value) in (int, float):
+                return float(str(value))  # which is infinite, and no error, if it is huge
             case ast.Name(name):
                 return values[one_of("variable", name, values)]
             case ast.UnaryOp(operator, operand) if type(operator) in _OPERATORS:

@@ -9,6 +9,7 @@ import numpy as np
 from genopheno.callback import Callback, new_callback
 from genopheno.compiled import bind, kernel, part, pointer
 from genopheno.metrics.ncd import LONGEST_TEXT
+from genopheno.problems.formula import syntax_tree
 from genopheno.representations import infix
 from genopheno.representations.base import TOO_LONG, Representation
 from genopheno.representations.programs import Primitives, Program, ProgramRepresentation
@@ -66,8 +67,8 @@ def _plain(text: str) -> str:
     """Spell out what Python writes and grammars do not: 1e-05, and powers."""
     if "**" in text or "^" in text:
         try:
-            text = ast.unparse(_Products().visit(ast.parse(text.strip().replace("^", "**"))))
-        except (SyntaxError, RecursionError):
+            text = ast.unparse(_Products().visit(syntax_tree(text)))
+        except (ValueError, RecursionError):
             return text  # the parser will say where
     return _SCIENTIFIC.sub(lambda found: np.format_float_positional(float(found[0])), text)
 

@@ -211,8 +211,8 @@ def random_genotypes(space: Space, count: int, stream: Stream) -> np.ndarray:
 @singledispatch
 def mutants(space: Space, parents: np.ndarray, stream: Stream) -> np.ndarray:
     """Return one mutant of each of a matrix of legal genotypes."""
-    children = np.zeros_like(parents)
-    _mutate_all(space.operators(), parents, children, stream)
+    children = np.zeros(parents.shape, np.int32)
+    _mutate_all(space.operators(), np.ascontiguousarray(parents), children, stream)
     return children
 
 

@@ -1,5 +1,6 @@
 """`genopheno locality`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -60,7 +61,7 @@ def locality(
     else:
         if genotype_distance:
             raise StudyError(f"--genotype-distance is for a sample, and {file} is a grammar")
-        rules = gp.Grammar.read(file, spaces=spaces, ranges=_counts(ranges or []))
+        rules = _grammar(file, spaces, ranges or [])
         rate = 2 / max(length, 4) if mutation_rate is None else mutation_rate
         ge = gp.GE(rules, length, codon_size, wraps, rate, max_depth=max_depth, at_limit=at_limit)
         if (least := -(-ge.fewest_codons // (wraps + 1))) > length:
@@ -85,8 +86,12 @@ def _of_sample(file: Path, genotype_distance: str | None, settings: dict[str, An
         raise StudyError(f"{file}: {error}") from None
 
 
-def _counts(ranges: list[str]) -> dict[str, int]:
+def _grammar(file: Path, spaces: str | None, ranges: list[str]) -> Any:
     counts = {name: count for name, _, count in (text.partition("=") for text in ranges)}
     if not all(count.isdecimal() for count in counts.values()):
         raise StudyError("write --ranges NAME=COUNT, as in dataset_n_vars=5")
-    return {name: int(count) for name, count in counts.items()}
+    try:
+        return gp.Grammar.read(file, spaces=spaces, ranges={k: int(v) for k, v in counts.items()})
+    except ValueError as error:  # whose advice is for a call
+        advice = re.sub(r"spaces='(\w+)'", r"--spaces \1", str(error))
+        raise StudyError(re.sub(r"ranges=\{'(.*)': (\d+)\}", r"--ranges \1=\2", advice)) from None
