@@ -19,6 +19,8 @@ from genopheno.metrics.identity import IncomparableError, kinds_of
         (None, [1, 4, -1], "Euclidean", [3, 2, 5]),
         (None, [[0.0, 0], [3, 4], [0, 4]], "Euclidean", [5, 4, 3]),
         (None, [np.arange(40), 1 + np.arange(40)], "Euclidean", [40**0.5]),
+        (None, [(np.zeros(1), np.zeros(2)), (np.ones(1), np.ones(2))], "Euclidean", [3**0.5]),
+        (None, ["AC-G", "A-CG", "ACGG"], "Hamming, of letters", [2 / 4, 1 / 4, 2 / 4]),
         (None, [(1,), (4,)], "Euclidean", [3]),
         (None, [[0, 0], [3, 4], [0, 4]], "Hamming, of items", [1, 0.5, 0.5]),
         (None, [np.arange(40), np.r_[1, 0, 2:40]], "Hamming, of items", [2 / 40]),
@@ -65,7 +67,7 @@ class Slotted:
 
 
 @pytest.mark.parametrize(
-    "make", [Plain, Slotted, np.array, lambda v: {"k": v}, lambda v: [Slotted(v), abs]]
+    "make", [Plain, Slotted, np.array, lambda v: {"k": v}, lambda v: [Slotted(v), abs, np.sin]]
 )
 def test_objects_are_the_same_when_their_contents_are(make):
     assert kinds_of([make([0, -1]), make([0, -2]), make([0, -1])]).tolist() == [0, 1, 0]

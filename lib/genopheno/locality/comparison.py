@@ -122,7 +122,7 @@ class Comparison(Exportable):
         """Draw r against the expected changes a mutation or, if there is no curve, alone."""
         from genopheno.plots.locality import plot_curves, plot_estimates
 
-        if len(self.curves) > len(self.reports) and self.curves["changes"].gt(0).all():
+        if len(self.curves) > len(self.reports):
             return plot_curves(self.curves, ax)
         rows = [(name, report.statistic, *report.interval) for name, report in self.reports.items()]
         return plot_estimates(pd.DataFrame(rows, columns=self.curves.columns.drop("changes")), ax)
@@ -131,18 +131,20 @@ class Comparison(Exportable):
         return {key: value for key, value in report.settings.items() if key not in self.settings}
 
     def _paper_caption(self) -> str:
-        alike: dict[str, list[str]] = {}
-        for name, report in self.reports.items():
-            own = "; ".join(f"{key}: {value}" for key, value in self._own(report).items())
-            alike.setdefault(own, []).append(name)
-        return " ".join(
-            [
-                "Locality. Resemblance is of parent and changed child, neutral is the share of "
-                "mutations that keep the phenotype, and size is a sample's usable genotypes.",
-                self._caption(),
-                *(f"{', '.join(names)} ({own})." for own, names in alike.items()),
+        settings = pd.DataFrame({n: r.settings for n, r in self.reports.items()}, dtype=object)
+        sentences = [
+            "Locality, as means with 95% intervals. Resemblance is of a changed child to its "
+            "parent, neutral is the share of mutations that keep the phenotype, and size is a "
+            "sample's usable genotypes"
+        ]
+        for key, values in settings.drop(["permutations", "alternative"]).iterrows():
+            users = values.dropna().astype(str).groupby(values.astype(str), sort=False).groups
+            said = [
+                value if len(names) == len(values) else f"{value} ({', '.join(names)})"
+                for value, names in users.items()
             ]
-        )
+            sentences += [f"{str(key).capitalize()}: {'; '.join(said)}"] if said else []
+        return ". ".join(sentences) + "."
 
 
 def compare(

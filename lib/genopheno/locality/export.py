@@ -69,7 +69,7 @@ class Exportable:
         table = self.for_paper()
         lines = [[table.index.name or "", *table.columns], *table.itertuples()]
         head, *body = (" & ".join(map(_as_latex, cells)) + r" \\" for cells in lines)
-        text = [r"\begin{table}", r"\centering\small"]
+        text = [r"\begin{table}", r"\centering\footnotesize\setlength{\tabcolsep}{3.5pt}"]
         text += [rf"\caption{{{_as_latex(self._paper_caption())}}}", rf"\label{{{label}}}"]
         text += [rf"\begin{{tabular}}{{l{'r' * table.shape[1]}}}", r"\toprule", head, r"\midrule"]
         return _write(

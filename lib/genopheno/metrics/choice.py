@@ -1,6 +1,6 @@
 """Choose the distance that suits some phenotypes, or genotypes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from itertools import chain
 from numbers import Integral, Real
 from typing import Any
@@ -8,7 +8,14 @@ from typing import Any
 import numpy as np
 
 from genopheno.checks import one_of
-from genopheno.metrics.distances import NAMED, Distance, Metric, from_function, symbol_distance
+from genopheno.metrics.distances import (
+    NAMED,
+    NESTED_EUCLIDEAN,
+    Distance,
+    Metric,
+    from_function,
+    symbol_distance,
+)
 from genopheno.metrics.symbols import CLOSES, OPENS, Split, flattened, names_and_signs
 
 FEW_VALUES = 32
@@ -57,13 +64,13 @@ def find_distance(
         return _for_texts(values, split)
     rows = flattened(values)
     if metric is None and _are_quantities(rows, of):
-        if len(set(map(len, rows))) > 1:
+        if not _one_length(rows):
             raise TypeError(
                 f"no default distance suits {of}s that are floats in lists of different lengths: "
                 f"give a function as {of}_distance, or 'symbols' if only equality matters"
             )
-        return NAMED["euclidean"]
-    return symbol_distance("items", None, aligned=len(set(map(len, rows))) == 1)
+        return NESTED_EUCLIDEAN if OPENS in rows[0] else NAMED["euclidean"]
+    return symbol_distance("items", None, aligned=_one_length(rows))
 
 
 def is_sequence(value: Any) -> bool:
@@ -72,13 +79,20 @@ def is_sequence(value: Any) -> bool:
 
 
 def _for_texts(texts: Sequence[Any], split: Split | None) -> Distance:
-    what, distinct = "symbols", set(texts)
-    if split is None:
-        is_run = all(isinstance(text, bytes) or text.isalnum() or not text for text in distinct)
-        what, split = ("letters", None) if is_run else ("names and signs", names_and_signs)
-    lengths = (len(split(text) if split else text) for text in distinct)
+    distinct = set(texts)
+    if split:
+        return symbol_distance("symbols", split, _one_length(map(split, distinct)))
+    if not all(isinstance(text, bytes) or text.isalnum() or not text for text in distinct):
+        aligned = _one_length(map(names_and_signs, distinct))
+        if aligned or not _one_length(distinct):  # or else it is the letters that line up
+            return symbol_distance("names and signs", names_and_signs, aligned)
+    return symbol_distance("letters", None, _one_length(distinct))
+
+
+def _one_length(rows: Iterable[Sized]) -> bool:
+    lengths = map(len, rows)
     first = next(lengths, 0)
-    return symbol_distance(what, split, aligned=all(length == first for length in lengths))
+    return all(length == first for length in lengths)
 
 
 def _are_quantities(rows: list[Sequence[Any]], of: str) -> bool:
@@ -91,7 +105,7 @@ def _are_quantities(rows: list[Sequence[Any]], of: str) -> bool:
         return False
     if not all(issubclass(kind, Integral) for kind in types):
         return True
-    if of == "genotype" or len(set(map(len, rows))) > 1:
+    if of == "genotype" or not _one_length(rows):
         return False
     count = len(set(values))
     are_permutations = all(len(row) == count == len(set(row)) for row in rows)

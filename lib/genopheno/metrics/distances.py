@@ -13,7 +13,7 @@ from scipy.spatial.distance import cdist
 
 from genopheno.metrics.identity import identities
 from genopheno.metrics.ncd import ncd, ncd_matrix
-from genopheno.metrics.symbols import Split, all_pairs, as_words, flattened
+from genopheno.metrics.symbols import CLOSES, OPENS, Split, all_pairs, as_words, flattened
 from genopheno.metrics.variation import hamming_distances, refuse_if_too_many_pairs
 from genopheno.runs import interruptibly
 
@@ -114,6 +114,17 @@ NAMED = {
     "hamming": _on_items("Hamming", Hamming.distance),
     "edit": _on_items("edit", Levenshtein.distance),
 }
+
+
+def _leaves(nests: Sequence[Any]) -> list[list[float]]:
+    return [[n for n in row if n is not OPENS and n is not CLOSES] for row in flattened(nests)]
+
+
+NESTED_EUCLIDEAN = NAMED["euclidean"]._replace(
+    pair=lambda *both: _euclidean(*_leaves(both)),
+    all_pairs=lambda nests: _all_euclidean(_leaves(nests)),
+)
+"""For numbers in parts of different shapes, such as the layers of a network."""
 
 
 def from_function(function: Callable[[Any, Any], float]) -> Distance:

@@ -36,7 +36,7 @@ def identities(values: Iterable[Any]) -> list[Any]:
         return known[id(value)][1]
 
     def take_apart(value: Any) -> Any:
-        if isinstance(value, type | ModuleType):
+        if isinstance(value, type | ModuleType | np.ufunc):
             return value
         if hasattr(value, "__array__"):
             return key(np.asarray(value).tolist())

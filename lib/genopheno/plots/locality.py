@@ -82,7 +82,14 @@ def plot_curves(curves: pd.DataFrame, ax: Axes | None = None) -> Axes:
     for place, ((name, rows), marker) in enumerate(zip(groups, cycle("osD^v"))):
         label = _as_typed(f" {name}")  # matplotlib hides a label that begins with _
         x = rows["changes"] * 1.03 ** (place - (len(groups) - 1) / 2)  # no bar may hide another
-        plot_bars(ax, x, rows[["statistic", "low", "high"]], marker=marker, label=label)
+        estimates = rows[["statistic", "low", "high"]]
+        if (x > 0).all():
+            plot_bars(ax, x, estimates, marker=marker, label=label)
+        else:  # the mutation of another tool's sample is not known
+            value, low, high = estimates.iloc[0]
+            colour = ax.plot([], [], "--", label=label)[0].get_color()
+            ax.axhline(value, linestyle="--", color=colour)
+            ax.axhspan(low, high, alpha=0.15, linewidth=0, color=colour)
     ax.axhline(0, color="0.6", linewidth=0.8, zorder=0)
     ax.set_xscale("log", base=2)
     ax.xaxis.set_major_formatter("{x:g}")
