@@ -17,7 +17,7 @@ PRIMITIVES = deap.PrimitiveSet("main", 1)
 PRIMITIVES.renameArguments(ARG0="x")
 PRIMITIVES.addPrimitive(operator.add, 2)
 PRIMITIVES.addPrimitive(operator.mul, 2)
-PRIMITIVES.addEphemeralConstant("constant", partial(lambda: random.uniform(-1, 1)))
+PRIMITIVES.addEphemeralConstant("constant", partial(random.uniform, -1, 1))
 
 
 def swap(order, rng):

@@ -9,6 +9,7 @@ import dis
 import io
 import os
 import pickle
+import random
 import site
 import sys
 import sysconfig
@@ -21,6 +22,7 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from genopheno.compiled import _METHODS
 
@@ -38,6 +40,9 @@ INSTALLED = tuple(
 """The folders of Python's own library, of installed packages, and of genopheno."""
 
 _IMPORTERS = ("__builtins__", "__loader__", "__spec__")
+_GLOBAL_GENERATORS = (random, "_inst"), (np.random.mtrand, "_rand")
+"""`random.uniform` is a method of one of these. A copy of it would not follow the seed."""
+
 _packing = threading.Lock()
 
 
@@ -150,6 +155,9 @@ class _Packer(cloudpickle.Pickler):
                     cloudpickle.unregister_pickle_by_value(module)
 
     def reducer_override(self, value: Any) -> Any:
+        for module, name in _GLOBAL_GENERATORS:
+            if value is getattr(module, name):
+                return getattr, (module, name)
         if isinstance(value, ModuleType) and is_users(value.__name__):
             names = {name: item for name, item in vars(value).items() if name not in _IMPORTERS}
             shared = self.globals_ref.setdefault(id(vars(value)), {"__name__": value.__name__})
