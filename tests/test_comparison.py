@@ -7,7 +7,7 @@ from scipy import stats
 
 import genopheno as gp
 from genopheno.locality.comparison import Comparison
-from genopheno.stats.intervals import mean_difference
+from genopheno.stats.intervals import corrected, mean_difference, mean_interval
 from plain import thesis_cgp
 
 SMALL = {"samples": 5, "depth": 5, "permutations": 0, "seed": 1}
@@ -61,6 +61,12 @@ def test_paired_differences_keep_their_size_when_samples_are_dropped():
     values = rng.normal(size=(1000, 1, 12)) + rng.normal(size=(1000, 2, 12))
     values[rng.random(values.shape) < 0.2] = np.nan
     assert 0.02 < np.mean([mean_difference(*pair, True)[1] < 0.05 for pair in values]) < 0.07
+
+
+def test_a_corrected_interval_is_scipys_at_the_stricter_level():
+    values = np.random.default_rng(1).normal(size=9)
+    expected = stats.ttest_1samp(values, 0).confidence_interval(1 - 0.05 / 7)
+    assert corrected(mean_interval(values), 7, freedom=8)[1:] == pytest.approx(tuple(expected))
 
 
 def test_a_representation_does_not_differ_from_itself():

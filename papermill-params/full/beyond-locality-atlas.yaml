@@ -1,5 +1,5 @@
 names: [CGP, GE, tree GP, linear GP]
-replicates: 5
-polynomials: 5
+replicates: 8
+polynomials: 12
 runs: 6
 generations: 1000

@@ -1,1 +1,2 @@
 runs: 5000
+spare_runs: 2000

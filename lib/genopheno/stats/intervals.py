@@ -75,6 +75,16 @@ def mean_difference(
     return Estimate(value, value - half, value + half), min(1.0, pvalue)
 
 
+def corrected(estimate: Estimate, hypotheses: int, freedom: float = math.inf) -> Estimate:
+    """Widen an interval so that so many of them all hold with 95% confidence (Bonferroni).
+
+    `freedom` is that of its Student's t. The default is for a normal interval.
+    """
+    value, low, high = estimate
+    factor = float(stats.t.isf(0.025 / hypotheses, freedom) / stats.t.isf(0.025, freedom))
+    return Estimate(value, value - factor * (value - low), value + factor * (high - value))
+
+
 def mean_rate(successes: ArrayLike, trials: ArrayLike) -> Estimate:
     """Return the mean of several independent proportions, with the error of counting alone."""
     hits, tries = np.broadcast_arrays(np.asarray(successes, float), np.asarray(trials, float))

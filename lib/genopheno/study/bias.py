@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import linregress
 
+from genopheno.locality.report import SIGNIFICANT
 from genopheno.stats.intervals import Estimate, Z, difference, mean_interval, wilson
 from genopheno.study.claims import Claims
 
@@ -96,3 +97,28 @@ def judge_locality(claims: Claims, source: str, name: str, table: pd.DataFrame) 
     claims.direction(source, claim, "< 0", mean_interval(slopes))
     claim = f"{name}: r falls with α (r at 20 less r at −20)"
     claims.direction(source, claim, "< 0", difference(whole[20], whole[-20]))
+
+
+def judge_controls(
+    claims: Claims, source: str, name: str, table: pd.DataFrame, controls: pd.DataFrame
+) -> None:
+    """Judge r against its controls, which are the `samples` of an unbiased report.
+
+    Two of `judge_locality`'s rules are run again: that r is positive should fail on a hash of the
+    genotype, and that it is weak on the identity map.
+    """
+    whole, half = table.query("low < 0 and alpha == 0"), Estimate(0.5, 0.5, 0.5)
+    r, hashed = mean_interval(whole["statistic"]), mean_interval(controls["dealt_to_genotypes"])
+    claims.direction(source, f"{name}: r is positive, unbiased", "> 0", r, null=hashed)
+    perfect = difference(mean_interval(controls["identity"]), half)
+    claim = f"{name}: r is weak, unbiased (r less 0.5)"
+    claims.direction(source, claim, "< 0", difference(r, half), null=perfect)
+    most = difference(wilson((whole["pvalue"] < SIGNIFICANT).sum(), whole["pvalue"].count()), half)
+    claim = f"{name}: r is significant in most samples (share minus 0.5)"
+    claims.direction(source, claim, "> 0", most)
+    for column, side, words in [
+        ("identity", "< 0", "lower than a perfectly local map's"),
+        ("dealt_to_synonyms", "> 0", "higher than neutrality alone would give"),
+    ]:
+        gap = mean_interval(controls["statistic"] - controls[column])
+        claims.direction(source, f"Control: in {name}, r is {words} (the difference)", side, gap)

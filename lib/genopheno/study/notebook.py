@@ -148,7 +148,9 @@ class Study:
             raise StudyError(f"{name!r} cannot name a file: leave out slashes and line breaks")
         rivals = {"sweeps", "tables"} if kind in ("sweeps", "tables") else {kind}
         rivals -= set() if self._orders.staging else {kind}
-        if name == "claims.csv" or any(name in self._made[rival] for rival in rivals):
+        if name in ("claims.csv", "conclusions.csv") or any(
+            name in self._made[rival] for rival in rivals
+        ):
             raise StudyError(f"{name} would hold two results: rename one")
 
     def _store(
