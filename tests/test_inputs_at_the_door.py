@@ -129,8 +129,10 @@ def test_a_built_ins_express_cannot_be_overridden():
 
 def test_stop_iteration_inside_express_is_an_error_that_names_it():
     mine = gp.Encoding([4] * 3, lambda g: next(gene for gene in g if gene == 3))
-    with pytest.raises(RuntimeError, match="express raised StopIteration"):
+    with pytest.raises(RuntimeError, match="your function raised StopIteration"):
         mine.express_all(gp.uniform_sample(mine, 100, seed=1))
+    with pytest.raises(RuntimeError, match="your function raised StopIteration"):
+        gp.evolve(mine, gp.Problem(float), seed=1)
 
 
 @pytest.mark.parametrize("call", [gp.uniform_sample, gp.hamming_sample, gp.chain_referral_sample])

@@ -23,6 +23,12 @@ def test_a_noisy_fitness_that_is_not_declared_is_refused(call):
         call(ONES, gp.Problem(lambda ones: ones + rng.normal(0, 3), target=10))
 
 
+def test_a_map_that_varies_is_not_measured():
+    rng = np.random.default_rng(1)
+    with pytest.raises(ValueError, match="same phenotype each time"):
+        gp.measure_locality(gp.Encoding([2] * 9, lambda g: g.sum() + rng.normal()), seed=1)
+
+
 def test_a_rare_stroke_of_luck_is_found_out_too():
     rng = np.random.default_rng(1)
     lucky = gp.Problem(lambda ones: ones + 20 * (rng.random() < 0.002), target=15)

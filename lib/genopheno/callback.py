@@ -14,6 +14,9 @@ from numba.extending import intrinsic
 
 from genopheno.compiled import part
 
+STOPPED = "your function raised StopIteration: if express runs out of genes, it should return None"
+"""Left as it is, that error would pass for the end of whatever loop was running."""
+
 
 @intrinsic
 def _call_python(_typing: Any, address: Any) -> Any:
@@ -55,7 +58,14 @@ def new_callback(function: Callable[[np.ndarray], Any], width: int) -> Callback:
     """Wrap a function of genotypes of `width` integers. Each call gets its own copy of one."""
     argument = np.zeros(width, np.int64)
     owner = _Owner(8)
-    owner.function = lambda: float(function(argument.copy()))
+
+    def call() -> float:
+        try:
+            return float(function(argument.copy()))
+        except StopIteration as error:
+            raise RuntimeError(STOPPED) from error
+
+    owner.function = call
     address = np.frombuffer(owner, np.int64)
     address[0] = id(owner.function)
     return Callback(address, argument)

@@ -1,6 +1,7 @@
 """The Mantel statistic as a measure of a representation's locality (Seaton 2013, chapter 3)."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -23,6 +24,7 @@ from genopheno.locality.sampling import (
 from genopheno.locality.steps import Steps, step_columns
 from genopheno.metrics.choice import check_metric, find_distance
 from genopheno.metrics.distances import NAMED, Metric
+from genopheno.metrics.identity import IncomparableError, kinds_of
 from genopheno.metrics.variation import refuse_if_too_many_pairs
 from genopheno.problems.base import Objective, Problem, require_steady
 from genopheno.representations.base import Representation, mutants, require_representation
@@ -107,6 +109,16 @@ def _usable(
     refuse_if_too_many_pairs(len(valid), bytes_a_pair)
     rates = {"duplicate": 1 - len(rows) / len(drawn), "invalid": 1 - len(valid) / len(rows)}
     return _Sample(drawn[:2000], rows[valid], [phenotypes[i] for i in valid], rates)
+
+
+def _require_same_again(phenotypes: list[Any], again: list[Any]) -> None:
+    for first, second in zip(phenotypes, again, strict=True):
+        with suppress(IncomparableError):  # the choice of a distance will refuse those
+            if kinds_of([first, second]).any() and repr(first) != repr(second):  # NaNs print alike
+                raise ValueError(
+                    f"express gave {first!r:.60} and then {second!r:.60} for one genotype: "
+                    "locality needs a map that gives the same phenotype each time"
+                )
 
 
 @dataclass(frozen=True)
@@ -230,6 +242,8 @@ class Measurement:
             theirs = zip(np.flatnonzero(changed), express(children[changed]), strict=True)
             return [(parents[i], phenotype) for i, phenotype in theirs]
 
+        if not callable(self._metric):  # a user's distance may overlook what varies
+            _require_same_again(sample.phenotypes[:3], express(sample.rows[:3]))
         few = slice(None, None, 1 + len(sample.rows) // _STEPS)
         founders, others = (self._founders(derive_seed(seed, which)) for which in range(2))
         stream, parents = new_stream(seed, "steps"), express(founders)

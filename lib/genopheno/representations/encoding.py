@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from genopheno.callback import STOPPED
 from genopheno.compiled import part
 from genopheno.metrics.choice import check_metric
 from genopheno.metrics.distances import Metric
@@ -66,7 +67,7 @@ class Encoding(Representation):
     def space(self) -> GeneSpace | ObjectSpace:  # type: ignore[override]
         self._is_fixed = True  # a subclass's own __init__ may never call ours
         own = [function for function in (self.create, self.mutate) if function is not None]
-        if not all(map(callable, [self._function(), *own])):
+        if not all(map(callable, [self.expresser(), *own])):
             raise TypeError("express, and create and mutate if they are given, must be functions")
         check_metric("phenotype distance", self.phenotype_distance)
         check_metric("genotype distance", self.genotype_distance)
@@ -89,22 +90,9 @@ class Encoding(Representation):
     def mapper(self) -> "GenesMapper":
         return GenesMapper()
 
-    def _function(self) -> Any:
+    def expresser(self) -> Any:
         overridden = type(self).express is not Encoding.express
         return self.express if overridden else vars(self).get("_express")
-
-    def expresser(self) -> Callable[[Any], Any]:
-        function = self._function()
-
-        def express(genotype: Any) -> Any:
-            try:
-                return function(genotype)
-            except StopIteration as error:  # which would pass for the end of the genotypes
-                raise RuntimeError(
-                    "express raised StopIteration: return None if it runs out of genes"
-                ) from error
-
-        return express
 
     def express(self, genotype: Any) -> Any:
         """Return the phenotype of a genotype, or None if it has none."""
@@ -115,7 +103,11 @@ class Encoding(Representation):
         rows = self.space.validate(genotypes)
         # Genes are in 64 bits, so that the function's arithmetic does not overflow.
         copies = map(deepcopy, rows) if rows.dtype == object else rows.astype(np.int64)
-        return list(map(self.expresser(), copies))
+        express = self.expresser()
+        try:
+            return [express(genotype) for genotype in copies]
+        except StopIteration as error:
+            raise RuntimeError(STOPPED) from error
 
     def batch_of(self, genotype: Any) -> Any:
         return [genotype] if self.genes is None else genotype
