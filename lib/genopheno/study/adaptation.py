@@ -14,9 +14,8 @@ from genopheno.evolution.targets import TargetedCrossover
 from genopheno.plots.style import plot_band
 from genopheno.problems.base import Objective
 from genopheno.representations.actions import ActionString
-from genopheno.representations.base import random_genotypes
-from genopheno.runs import new_stream
 from genopheno.stats.intervals import Estimate, mean_interval
+from genopheno.study.claims import Claims
 from genopheno.study.notebook import Study
 from genopheno.study.readings import by_reading, show_readings, shuffled
 
@@ -29,9 +28,7 @@ COLOURS = [*(f"C{number}" for number in range(7)), "black"]
 """One for each method."""
 
 
-def crossovers(
-    rate: float, patience: float, fixed: float, episode: int
-) -> dict[str, TargetedCrossover]:
+def crossovers(rate: float, patience: float, fixed: float) -> dict[str, TargetedCrossover]:
     """Return the methods compared. `fixed` is a share of the string's length."""
     return {
         # With one candidate there is no choice, so targets are carried along and do nothing.
@@ -42,17 +39,21 @@ def crossovers(
         "fixed": TargetedCrossover(rate, "deterministic", (fixed, fixed)),
         "deterministic": TargetedCrossover(rate, "deterministic"),
         "adaptive": TargetedCrossover(rate, "adaptive"),
-        "episodic": TargetedCrossover(rate, trigger="episodic", patience=episode),
     }
 
 
 def compositions(problem: Objective, length: int, count: int, seed: int) -> pd.DataFrame:
-    """Draw strings by composition, and return each distinct composition's mean fitness."""
-    strings = ActionString(length, founders="composition")
-    genes = random_genotypes(strings.space, count, new_stream(seed, "compositions"))
-    actions = enumerate(["forward", "left", "right"])
-    table = pd.DataFrame({name: (genes == action).sum(axis=1) for action, name in actions})
-    fitness = problem.evaluate(strings, genes)
+    """Draw strings of many compositions, and return each distinct one's mean fitness.
+
+    The forward count is uniform from 20% to 80% of the length, and the left count over the rest.
+    """
+    rng = np.random.default_rng(seed)
+    forward = rng.integers(round(0.2 * length), round(0.8 * length) + 1, count)
+    left = rng.integers(length - forward + 1)
+    places = np.arange(length)
+    genes = 1 * (places >= forward[:, None]) + (places >= (forward + left)[:, None])
+    fitness = problem.evaluate(ActionString(length), rng.permuted(genes, axis=1))
+    table = pd.DataFrame({"forward": forward, "left": left, "right": length - forward - left})
     return table.assign(fitness=fitness).groupby(list(table), as_index=False).mean()
 
 
@@ -78,22 +79,36 @@ def courses(runs: pd.DataFrame) -> pd.DataFrame:
 
 
 def compare_methods(search: Callable[..., pd.DataFrame], methods: dict[str, Any]) -> pd.DataFrame:
-    """Return the mean course of `search(founders=..., crossover=...)` under each of both."""
+    """Return the mean course of `search(crossover=...)` under each method."""
     means = {
-        (founders, name): courses(search(founders=founders, crossover=crossover))
-        .drop(columns="run")
-        .groupby("generation")
-        .mean()
-        for founders in FOUNDERS
+        name: courses(search(crossover=crossover)).drop(columns="run").groupby("generation").mean()
         for name, crossover in methods.items()
     }
-    return pd.concat(means, names=["founders", "method"]).round(4).reset_index()
+    return pd.concat(means, names=["method"]).round(4).reset_index()
+
+
+def compare_founders(search: Callable[..., pd.DataFrame], methods: dict[str, Any]) -> pd.DataFrame:
+    """Compare the methods from each kind of founder, which `search` takes as `founders=`."""
+    tables = {kind: compare_methods(partial(search, founders=kind), methods) for kind in FOUNDERS}
+    return pd.concat(tables, names=["founders"]).reset_index(level=0).reset_index(drop=True)
 
 
 def gain(rows: pd.DataFrame, method: str, over: str, column: str = "mean") -> Estimate:
     """Return one method's gain over another in percent, paired by batch, in one generation."""
     wide = rows.pivot(index="batch", columns="method", values=column)
     return mean_interval(100 * (wide[method] - wide[over]) / wide[over].mean())
+
+
+def judge_gains(claims: Claims, rows: pd.DataFrame, where: str, published: float) -> None:
+    """Enter the thesis's gain in one generation's rows, and the controls' verdicts on its cause."""
+    measured, source = gain(rows, "self-adaptive", "ordinary"), "Griffiths §5.3"
+    claims.direction(
+        source, f"Self-adaptive beats ordinary crossover (%), {where}", "> 0", measured
+    )
+    claims.equivalence(source, f"The size of that gain (%), {where}", published, measured, 5)
+    for control in "inherited", "fixed":
+        claim = f"Control: adaptation beats a target that is only {control} (%), {where}"
+        claims.direction(source, claim, "> 0", gain(rows, "self-adaptive", control), negligible=1)
 
 
 def gain_by_reading(
@@ -107,7 +122,7 @@ def gain_by_reading(
     return pd.concat(gains, names=["Eq. 5.2"])
 
 
-def judge_gains(
+def judge_readings(
     study: Study, rows: pd.DataFrame, choices: list[str], problem: str, published: float, seed: int
 ) -> None:
     """Judge the thesis's gain, and its cause, in one generation's rows, and draw the readings."""

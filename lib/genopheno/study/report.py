@@ -34,7 +34,7 @@ def write_report(project: Project, claims: pd.DataFrame) -> None:
     sections = [text for chapter, own in chapters for text in _section(chapter, own, manifests)]
     conclusions = conclude(outline.get("thesis", []), claims)
     write_whole(project.data("full") / "conclusions.csv", to_csv(conclusions))
-    markdown.fill(readme, "verdicts", show_conclusions(conclusions, brief=True))
+    markdown.fill(readme, "verdicts", show_conclusions(conclusions, brief=True) or summary(claims))
     markdown.fill(report, "conclusions", show_conclusions(conclusions, brief=False))
     markdown.fill(report, "verdicts", summary(claims))
     markdown.fill(report, "chapters", "\n\n".join(sections))
