@@ -93,7 +93,9 @@ class Exportable:
 
     def _caption(self) -> str:
         settings = "; ".join(f"{name}: {value}" for name, value in self.settings.items())
-        return f"Means with 95% intervals. {settings[0].upper()}{settings[1:]}."
+        lone = self.settings.get("samples") == 1
+        what = "One sample, which gives no interval" if lone else "Means with 95% intervals"
+        return f"{what}. {settings[0].upper()}{settings[1:]}."
 
     def _paper_caption(self) -> str:
         return self._caption()
