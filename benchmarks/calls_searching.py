@@ -105,9 +105,9 @@ def _(large: bool) -> Call:
     return search(trees, gp.SantaFe(400), 10, selection=selection, crossover=0.9)
 
 
-@timed("evolve with Truncation, 10 generations", "500 + 500", "100,000 + 100,000")
+@timed("evolve with Truncation, 10 generations", "500 + 500", "50,000 + 50,000")
 def _(large: bool) -> Call:
-    selection = gp.Truncation(*[100_000 if large else 500] * 2)
+    selection = gp.Truncation(*[50_000 if large else 500] * 2)
     return search(gp.CGP(10, *ARITHMETIC), gp.Regression(SEXTIC), 10, selection=selection)
 
 

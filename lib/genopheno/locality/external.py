@@ -119,6 +119,8 @@ def _genes(genotypes: list[Any]) -> list[Any]:
 def _as_tuple(genes: Any) -> tuple[Any, ...]:
     if isinstance(genes, str):
         return tuple(listed(f"[{genes}]") or ())
+    if isinstance(genes, np.ndarray) and genes.ndim == 1:
+        return tuple(genes[~pd.isna(genes)].tolist())
     return tuple(gene for gene in genes if pd.isna(gene) is not True)  # a table's short rows end so
 
 

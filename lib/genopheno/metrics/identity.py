@@ -31,6 +31,8 @@ def identities(values: Iterable[Any]) -> list[Any]:
             return value
         if isinstance(value, list | tuple):
             return tuple(value if _PLAIN.issuperset(map(type, value)) else map(key, value))
+        if isinstance(value, np.generic):
+            return value.item()
         if id(value) not in known:
             known[id(value)] = value, take_apart(value)
         return known[id(value)][1]
@@ -56,7 +58,9 @@ def identities(values: Iterable[Any]) -> list[Any]:
             [type(value), key(recipe[1:3]), *(key([*(part or ())]) for part in recipe[3:5])]
         )
 
-    keys = []
+    values, keys = list(values), []
+    if _PLAIN.issuperset(map(type, values)):
+        return values
     for value in values:
         if isinstance(value, FunctionType | MethodType | partial):
             _refuse(value)
