@@ -82,3 +82,10 @@ def test_a_tree_is_its_own_phenotype_and_so_scores_as_its_identity_control_does(
 def test_too_many_classes_are_refused():
     with pytest.raises(ValueError, match="breaks must be from 1 to 1,000"):
         gp.measure_locality(thesis_cgp(), samples=1, depth=2, breaks=10**9)
+
+
+def test_seatons_instrument_gives_the_same_report_in_other_processes():
+    settings = {"samples": 2, "depth": 5, "permutations": 0, "problem": gp.Problem(len), "seed": 1}
+    settings |= {"phenotype_distance": "ncd", "synonyms": True}
+    one, two = (gp.measure_locality(thesis_cgp(), **settings, workers=n) for n in (1, 2))
+    pd.testing.assert_frame_equal(one.samples, two.samples)

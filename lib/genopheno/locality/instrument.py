@@ -115,7 +115,7 @@ class Instrument:
         if np.count_nonzero(apart) < apart.size - len(apart):
             merged = kinds_of(map(bytes, apart))
             kinds, apart = merged[kinds], apart[np.ix_(firsts(merged), firsts(merged))]
-        elif self.distance is NAMED["ncd"]:  # a text is a little way from itself
+        elif self.distance == NAMED["ncd"]:  # a text is a little way from itself
             np.fill_diagonal(apart, [self.distance.pair(text, text) for text in distinct])
         return kinds.astype(np.uint16), apart
 
@@ -160,7 +160,7 @@ class Instrument:
         """Return the control whose phenotype is the genotype, if the distance can read one."""
         step = math.ceil(len(genes) / _MOST_IN_CONTROL)
         chosen, genes = np.logical_and(*pair_ends(np.arange(len(genes)) % step == 0)), genes[::step]
-        if self.distance is NAMED["ncd"]:  # which depends on the spelling
+        if self.distance == NAMED["ncd"]:  # which depends on the spelling
             genes = spelt_like(phenotypes, genes)
         with suppress(TypeError, ValueError):  # such as the Euclidean distance of trees
             if self.distance.of_genes:
