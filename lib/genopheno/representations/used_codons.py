@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 from genopheno.compiled import part
 from genopheno.metrics.ncd import LONGEST_TEXT
 from genopheno.metrics.variation import hamming_distances
-from genopheno.representations.base import mutants, random_genotypes
+from genopheno.representations.base import pilots
 from genopheno.representations.derivation import Deriver
 from genopheno.representations.genes import GeneOperators, GeneSpace
-from genopheno.runs import Stream, new_stream
+from genopheno.runs import Stream
 
 
 class UsedCodons(GeneSpace):
@@ -33,9 +33,8 @@ class UsedCodons(GeneSpace):
     @property
     def expected_changes(self) -> float:
         """The mean number of codons that one mutation changes, on a fixed sample."""
-        stream = new_stream(0, "expected changes")
-        parents = random_genotypes(self, min(4000, 4_000_000 // self.width), stream)
-        return float((mutants(self, parents, stream) != parents).sum(axis=1).mean())
+        parents, children = pilots(self, min(4000, 4_000_000 // self.width))
+        return float((children != parents).sum(axis=1).mean())
 
     def distances(self, genotypes: ArrayLike) -> np.ndarray:
         return hamming_distances(self.validate(genotypes))
