@@ -11,12 +11,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from scipy.spatial.distance import squareform
 
 from bench_mantel import matrices
 from timing import HERE, Row, peer
 
+ROUNDS = 5
 IMPORT = "import numba, pandas, scipy.stats, matplotlib.pyplot"
 EVOLVE = """
 import genopheno as gp
@@ -43,18 +45,22 @@ def run(folder: str, *arguments: object) -> Run:
     return Run(time.perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4]), output)
 
 
+def wait(code: str, times: int) -> list[float]:
+    """Return the wait for the imports alone, and then for some runs that start from no cache."""
+    with tempfile.TemporaryDirectory() as folder:
+        return [run(folder, "-c", program).wall for program in [IMPORT, *[code] * times]]
+
+
 def rows() -> Iterator[Row]:
     examples = re.findall(r"```python\n(.*?)```", (HERE.parent / "README.md").read_text(), re.S)
     example = next(example for example in examples if "gp.compare(" in example)
-    bare = min(run(".", "-c", IMPORT).wall for _ in range(3))
     for work, code, limits in [
         ("The README's compare", example, {"cold": 5, "warm": 2.5}),
         ("A small evolve: five runs of CGP", EVOLVE, {"cold": 3}),
     ]:
-        with tempfile.TemporaryDirectory() as folder:
-            for cache, most in limits.items():
-                ours = run(folder, "-c", code).wall
-                yield Row(work, cache, "imports alone", bare / ours, 1 / most, ours)
+        bare, *waits = np.median([wait(code, len(limits)) for _ in range(ROUNDS)], axis=0)
+        for (cache, most), ours in zip(limits.items(), waits, strict=True):
+            yield Row(work, cache, "imports alone", bare / ours, 1 / most, ours)
 
     with tempfile.TemporaryDirectory() as folder:
         files = Path(folder, "x.csv"), Path(folder, "y.csv")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numba
 import numpy as np
 
 import genopheno as gp
-from genopheno._jit import allocating_kernel
 from genopheno._kernels.tartarus.grid import ring
 from genopheno.problems.tartarus.world import views
 from genopheno.representations.base import Representation, random_genotypes
@@ -14,7 +14,7 @@ from genopheno.runs import new_stream
 from timing import Row, cpu_seconds
 
 
-@allocating_kernel
+@numba.njit(error_model="numpy")
 def plain(
     boards: tuple[np.ndarray, ...],
     around: np.ndarray,

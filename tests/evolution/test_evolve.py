@@ -10,6 +10,7 @@ from scipy import stats
 import genopheno as gp
 from genopheno._jit import kernel
 from genopheno._kernels.ranking import MOST_INSERTED
+from genopheno.evolution.population import new_population
 from genopheno.runs import new_stream
 from plain import thesis_cgp
 
@@ -49,7 +50,10 @@ def test_a_large_population_is_ranked_as_by_insertion(ties):
         insert(best, slot, key=costs.__getitem__)
         dropped += best[kept:]
         del best[kept:]
-    rank(gp.Truncation(kept, members - kept, ties).scheme(), slots, costs, new_stream(1))
+    scheme = gp.Truncation(kept, members - kept, ties).scheme()
+    scheme = new_population(ONE_MAX, scheme, None).scheme
+    assert scheme.heap
+    rank(scheme, slots, costs, new_stream(1))
     assert slots.tolist() == best + dropped
 
 

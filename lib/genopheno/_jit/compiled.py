@@ -41,24 +41,15 @@ def _dispatcher(function: F, **options: Any) -> F:
     return cast(F, dispatcher)
 
 
-def _entry(function: F, **options: Any) -> F:
-    if PLAIN and not _is_tuned(function):
-        return cast(F, np.errstate(all="ignore")(function))  # compiled code warns of nothing
-    return _dispatcher(function, **options)
-
-
 def kernel(function: F) -> F:
     """Compile a serial function that releases the GIL and works in arrays that it is given.
 
     It counts no references, which in a hot loop would cost more than the work. So neither it nor
     what it calls can allocate or return an array, or assign one array to a slice of another.
     """
-    return _entry(function, _nrt=False, **KERNEL)
-
-
-def allocating_kernel(function: F) -> F:
-    """Compile a serial function that releases the GIL and may create arrays."""
-    return _entry(function)
+    if PLAIN and not _is_tuned(function):
+        return cast(F, np.errstate(all="ignore")(function))  # compiled code warns of nothing
+    return _dispatcher(function, _nrt=False, **KERNEL)
 
 
 def specialised(function: Any, *examples: Any) -> Callable[..., Any]:

@@ -5,13 +5,15 @@ from typing import Any
 
 from numba import types
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr
-from numba.extending import lower_builtin
+from numba.extending import lower_builtin, models, register_model
 
 _METHODS: dict[Any, type] = {}
+_PARTS: set[type] = set()
 
 
 def register_method(cls: type, name: str) -> None:
     """Make known a method that compiled code can already call as a function."""
+    _PARTS.add(cls)
     _METHODS[getattr(cls, name)] = _method_type(getattr(cls, name), (cls, name))
 
 
@@ -43,3 +45,20 @@ class _Methods(AttributeTemplate):
     def generic_resolve(self, owner: Any, name: str) -> Any:
         bound = _METHODS.get(getattr(owner.instance_class, name, None))
         return bound and types.BoundFunction(bound, owner)
+
+
+class _Whole(models.TupleModel):
+    """A part is passed as one value. numba would take it apart for each call, and rebuild it."""
+
+    def get_argument_type(self) -> Any:
+        return self.get_value_type()
+
+    def as_argument(self, _builder: Any, value: Any) -> Any:
+        return value
+
+    from_argument = as_argument
+
+
+@register_model(types.NamedTuple)
+def _model(manager: Any, kind: Any) -> Any:
+    return (_Whole if kind.instance_class in _PARTS else models.TupleModel)(manager, kind)

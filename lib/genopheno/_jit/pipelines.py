@@ -1,79 +1,56 @@
-"""Two changes to how numba builds code. Neither changes a result, and both use its internals."""
+"""numba's compiler, changed to compile sooner and to index faster. No result changes."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numba
 import numpy as np
-from numba import types
-from numba.core import ir
-from numba.core.codegen import JITCodeLibrary
+from numba.core import typed_passes as typed
+from numba.core import untyped_passes as untyped
 from numba.core.compiler import Compiler, DefaultPassBuilder
-from numba.core.compiler_machinery import FunctionPass, register_pass
-from numba.core.typed_passes import NopythonRewrites
 
+from genopheno._jit.linking import CalledCode, KernelCode
+from genopheno._jit.lowering import UncountedLowering, UnsignedIndices
 from genopheno._jit.source import is_hashed
 
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class _UnsignedIndices(FunctionPass):
-    """Take `array[i]` to have i >= 0, which spares a hot loop the test for counting from the end.
-
-    So the library's kernels write `array[-1]` only with a constant. A user's code is left alone.
-    """
-
-    _name = "unsigned_indices"
-
-    def __init__(self) -> None:
-        FunctionPass.__init__(self)
-
-    def run_pass(self, state: Any) -> bool:
-        for node, signature in list(state.calltypes.items()):
-            if isinstance(node, ir.SetItem) or getattr(node, "op", None) == "getitem":
-                array, index, *value = signature.args
-                if isinstance(array, types.Array) and isinstance(index, types.Integer):
-                    del state.calltypes[node]
-                    state.calltypes[node] = signature.replace(args=(array, types.uintp, *value))
-        return True
+_NEEDLESS = (
+    untyped.WithLifting,
+    untyped.InlineClosureLikes,
+    untyped.MakeFunctionToJitFunction,
+    untyped.InlineInlinables,
+    untyped.LiteralUnroll,
+    untyped.LiteralPropagationSubPipelinePass,
+    typed.InlineOverloads,
+    typed.NopythonRewrites,
+)
+"""The passes for what the library's code never has, such as closures and array expressions."""
 
 
 class Kernel(Compiler):
-    """numba's compiler, with unsigned indices for the library's own code."""
+    """The compiler of a function that Python calls."""
+
+    code: type = KernelCode
+
+    def __init__(self, typing: Any, target: Any, _library: Any, *arguments: Any) -> None:
+        super().__init__(typing, target, self.code(target.codegen(), "kernel"), *arguments)
 
     def define_pipelines(self) -> list[Any]:
-        passes = DefaultPassBuilder.define_nopython_pipeline(self.state)
-        if is_hashed(self.state.func_id.func):
-            passes.add_pass_after(_UnsignedIndices, NopythonRewrites)
-            passes.finalize()
-        return [passes]
-
-
-class _Unbuilt(JITCodeLibrary):
-    """Code that is only ever linked into a kernel."""
-
-    @property
-    def codegen(self) -> Any:
-        return SimpleNamespace(set_env=lambda _name, _environment: None)  # it has no address
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+        manager = DefaultPassBuilder.define_nopython_pipeline(self.state)
+        if is_hashed(self.state.func_id.func):  # a user's code goes through the usual passes
+            manager.add_pass_after(UnsignedIndices, typed.PreLowerStripPhis)
+            swaps = {} if self.state.flags.nrt else {typed.NativeLowering: UncountedLowering}
+            manager.passes = [
+                (swaps.get(step, step), name)
+                for step, name in manager.passes
+                if step not in _NEEDLESS
+            ]
+            manager.finalize()
+        return [manager]
 
 
 class LinkOnly(Kernel):
-    """Leave a function to be optimised and turned into machine code with the kernel that calls it.
+    """The compiler of a function that only compiled code calls."""
 
-    numba would do both to every function, with all that it calls, which more than doubles a
-    search's compilation.
-    """
-
-    def __init__(self, typing: Any, target: Any, _library: Any, *arguments: Any) -> None:
-        super().__init__(typing, target, _Unbuilt(target.codegen(), "linked"), *arguments)
+    code = CalledCode
 
 
 def try_out() -> None:
@@ -84,6 +61,7 @@ def try_out() -> None:
         values[target] = values[source]
 
     values = np.arange(3)
-    numba.njit(pipeline_class=Kernel)(lambda values, i: copy(values, i, i - 1))(values, 2)
+    jit = numba.njit(pipeline_class=Kernel, _nrt=False)
+    jit(lambda values, i: copy(values, i, i - 1))(values, 2)
     if values.tolist() != [0, 2, 2]:
         raise RuntimeError("the tuned compilers give a wrong result")

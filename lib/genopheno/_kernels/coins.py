@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genopheno._jit import allocating_kernel, part
+from genopheno._jit import part
 from genopheno._kernels.streams import Stream, bits
 
 AT_ONCE = 64
@@ -41,27 +41,18 @@ def _coins(chances: bytes) -> Coins:
     distinct, index = np.unique(padded, axis=0, return_inverse=True)
     heads = (np.arange(256)[:, None] >> np.arange(8)) & 1
     patterns = np.where(heads, distinct[:, None], 1 - distinct[:, None]).prod(axis=2)
-    return Coins(256 * index.ravel(), np.concatenate([_alias_table(row) for row in patterns]))
+    return Coins(256 * index.ravel(), _alias_tables(patterns).ravel())
 
 
-@allocating_kernel
-def _alias_table(chances: np.ndarray) -> np.ndarray:
-    """Walker's alias table in whole numbers: each entry is a 48-bit threshold over an alias."""
-    full = 1 << 48
-    shares, table = np.empty(256, np.int64), np.empty(256, np.int64)
-    largest, excess = 0, -256 * full
-    for pattern in range(256):
-        shares[pattern] = int(chances[pattern] * 256 * full)
-        excess += shares[pattern]
-        largest = pattern if chances[pattern] > chances[largest] else largest
-    shares[largest] -= excess
+def _alias_tables(chances: np.ndarray) -> np.ndarray:
+    """Walker's table for each row, in integers: an entry is a 48-bit threshold over an alias."""
+    full, rows = 1 << 48, np.arange(len(chances))
+    shares = (chances * 256 * full).astype(np.int64)
+    shares[rows, chances.argmax(axis=1)] -= shares.sum(axis=1) - 256 * full
+    tables = np.empty_like(shares)
     for _ in range(256):
-        poor, rich = -1, -1
-        for pattern in range(256):
-            if shares[pattern] >= 0:
-                poor = pattern if poor < 0 or shares[pattern] < shares[poor] else poor
-                rich = pattern if rich < 0 or shares[pattern] > shares[rich] else rich
-        table[poor] = shares[poor] << 8 | rich
-        shares[rich] -= full - shares[poor]
-        shares[poor] = -1
-    return table
+        poor, rich = shares.view(np.uint64).argmin(axis=1), shares.argmax(axis=1)
+        tables[rows, poor] = shares[rows, poor] << 8 | rich
+        shares[rows, rich] -= full - shares[rows, poor]
+        shares[rows, poor] = -1  # settled: the least with a sign, and the greatest without
+    return tables

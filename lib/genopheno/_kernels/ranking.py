@@ -1,8 +1,10 @@
 """Sort the best few of a population to its front: a stable partial sort, in place."""
 
+from typing import Any
+
 import numpy as np
 
-from genopheno._jit import inline, kernel
+from genopheno._jit import inline, routine
 
 MOST_INSERTED = 2048
 """Up to so many ranks, an insertion sort is quicker than a heap."""
@@ -10,13 +12,14 @@ MOST_INSERTED = 2048
 
 @inline
 def sort_best(
-    slots: np.ndarray, costs: np.ndarray, members: int, ranked: int, overtaking: int
+    slots: np.ndarray, costs: np.ndarray, members: int, ranked: int, overtaking: int, heap: Any
 ) -> None:
     """Bring the `ranked` lowest in cost of `slots[:members]` to the front, in order.
 
-    Of two that tie the earlier wins, unless the later is at `overtaking` or beyond.
+    Of two that tie the earlier wins, unless the later is at `overtaking` or beyond. The sort is by
+    insertion if `heap` is None, and then the heap is not even compiled.
     """
-    if ranked > MOST_INSERTED:
+    if heap is not None:
         _sort_by_heap(slots, costs, members, ranked, overtaking)
         return
     for i in range(1, members):
@@ -38,7 +41,7 @@ def sort_best(
         slots[low] = slot
 
 
-@kernel
+@routine
 def _sort_by_heap(
     slots: np.ndarray, costs: np.ndarray, members: int, ranked: int, overtaking: int
 ) -> None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from genopheno._jit import part
+from genopheno._kernels.ranking import MOST_INSERTED
 from genopheno._kernels.streams import Stream
 from genopheno.checks import fits
 from genopheno.evolution.scheme import Scheme
@@ -69,4 +70,5 @@ def new_population(
     genotypes, phenotypes = (np.zeros((slots, width), np.int32) for width in widths)
     costs = np.zeros(slots)
     reported = costs.copy() if biased else costs
+    scheme = scheme._replace(heap=scheme.ranked() > MOST_INSERTED or None)
     return Population(scheme, mutator, np.arange(slots), genotypes, phenotypes, costs, reported)

@@ -24,6 +24,11 @@ class Scheme(NamedTuple):
     breeders: int  # parents come from so many of the best
     contestants: int  # and each is the best of so many draws
     ties: int
+    heap: bool | None = None  # True to rank by a heap, which gives the same order
+
+    def ranked(self) -> int:
+        """Return for how many of the best the rank matters."""
+        return max(1, self.kept, self.breeders if self.breeders < self.members else 0)
 
     def rank(self, slots: np.ndarray, costs: np.ndarray, stream: Stream) -> None:
         """Bring to the front, in order of cost, the members whose rank matters.
@@ -34,9 +39,8 @@ class Scheme(NamedTuple):
             for i in range(1, self.members):
                 j = below(stream, i + 1)
                 slots[i], slots[j] = slots[j], slots[i]
-        ranked = max(1, self.kept, self.breeders if self.breeders < self.members else 0)
         overtaking = self.kept if self.ties == OFFSPRING_WIN else self.members
-        sort_best(slots, costs, self.members, ranked, overtaking)
+        sort_best(slots, costs, self.members, self.ranked(), overtaking, self.heap)
 
     def choose(self, slots: np.ndarray, costs: np.ndarray, stream: Stream) -> int:
         """Return the slot of a parent: the winner of a tournament among the breeders."""
