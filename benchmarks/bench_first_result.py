@@ -67,8 +67,9 @@ def rows() -> Iterator[Row]:
         for file, distances in zip(files, matrices(2000), strict=False):
             pd.DataFrame(squareform(distances)).to_csv(file)
         command = "-m", "genopheno", "mantel", *files, "--workers", 1
-        _, ours, output = min(run(folder, *command) for _ in range(2))  # the first compiles
-        r, theirs = peer("mantel_files", *files)
+        output = run(folder, *command).output  # this compiles
+        rounds = [(run(folder, *command).cpu, *peer("mantel_files", *files)) for _ in range(3)]
+        ours, r, theirs = np.median(rounds, axis=0)
         assert math.isclose(float(re.findall(r"r = ([-.\d]+)", output)[0]), r, abs_tol=1e-4)
         work, tools = "genopheno mantel on CSV files", "pandas and scikit-bio"
         yield Row(work, "n = 2000", tools, theirs / ours, 2, ours)
