@@ -1,10 +1,11 @@
-"""Print what GE finds under SIGMUTATE, and the CPU seconds, with the genopheno on the path.
+"""Print what GE finds under SIGMUTATE, and each run's CPU seconds, with the genopheno on the path.
 
 These are ten cells of Seaton's Tables 3.6 and 3.7, in the literal reading of `seaton-3-ge`.
 """
 
 import json
 import time
+from functools import partial
 from itertools import product
 
 import genopheno as gp
@@ -29,23 +30,19 @@ LITERAL = gp.GE(
 )
 
 
-def search(generations: int) -> list[list[int]]:
-    found = []
-    for selection, alpha in product(SELECTIONS, [-20, -10, 0, 10, 20]):
-        runs = gp.evolve(
-            LITERAL,
-            gp.Regression("x**6 - 2*x**4 + x**2 + x"),
-            selection=selection,
-            mutation=gp.SigMutate(alpha, 0.2),
-            generations=generations,
-            runs=3,
-            seed=1,
-            workers=1,
-        )
-        found += [genotype.tolist() for genotype in runs["best_genotype"]]
-    return found
-
-
-search(1)  # compiles
-start = time.process_time()
-print(json.dumps([search(100), time.process_time() - start]))
+found, seconds = [], []
+for selection, alpha in product(SELECTIONS, [-20, -10, 0, 10, 20]):
+    search = partial(
+        gp.evolve,
+        LITERAL,
+        gp.Regression("x**6 - 2*x**4 + x**2 + x"),
+        selection=selection,
+        mutation=gp.SigMutate(alpha, 0.2),
+        workers=1,
+    )
+    search(generations=1)  # compiles
+    for seed in range(3):
+        start = time.process_time()
+        found.append(search(generations=100, seed=seed)["best_genotype"][0].tolist())
+        seconds.append(time.process_time() - start)
+print(json.dumps([found, seconds]))
