@@ -1,11 +1,15 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
 
+import igraph
+import nbclient
+import nbformat
 import pytest
 
 import genopheno as gp
 from genopheno import progress as module
 from genopheno._jit import kernel
+from genopheno.landscapes.layouts import METHODS
 from genopheno.progress import progress
 
 
@@ -50,6 +54,22 @@ def test_both_loops_count_the_generations_of_all_their_runs(shown):
     model, code = gp.WeightedIntegers([1, 1]), gp.Code(gp.code_words("gray", 8))
     assert "/30 " in shown(lambda: gp.evolve(model, gp.Largest(), generations=9, runs=3))
     assert "/30 " in shown(lambda: gp.coevolve(code, gp.GreaterThan(), generations=9, runs=3))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_layout_shows_a_bar(shown, method):
+    assert "layout" in shown(lambda: gp.layout(igraph.Graph.Ring(30), method, iterations=5, seed=1))
+
+
+def test_a_notebook_shows_one_widget_and_no_red_box(monkeypatch):
+    monkeypatch.delenv("GENOPHENO_PROGRESS", raising=False)
+    cell = nbformat.v4.new_code_cell(
+        "import genopheno as gp, genopheno.progress\n"
+        "genopheno.progress.DELAY = 0\n"
+        "runs = gp.evolve(gp.WeightedIntegers([1, 1]), gp.Largest(), generations=9, runs=8)"
+    )
+    (output,) = nbclient.execute(nbformat.v4.new_notebook(cells=[cell])).cells[0].outputs
+    assert "application/vnd.jupyter.widget-view+json" in output.data
 
 
 def test_a_short_call_shows_nothing(shown, monkeypatch):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import pickle
-import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import chain
 from operator import attrgetter
 from pathlib import Path
+from subprocess import PIPE, Popen
 from typing import Any
 
 import igraph
@@ -170,14 +170,26 @@ def _by_igraph(
     bare = {"n": graph.vcount(), "edges": graph.get_edgelist(), "directed": graph.is_directed()}
     request = pickle.dumps((sys.path, seed, bare, method, options | {"seed": start.tolist()}))
     command = [sys.executable, "-P", str(Path(__file__).with_name("igraph_layout.py"))]
-    done = subprocess.run(command, input=request, capture_output=True, check=False)
-    if done.returncode:
-        reason = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+    with (
+        Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE) as process,
+        ThreadPoolExecutor(1) as pool,
+        progress("layout", 1) as advance,
+    ):
+        reply = pool.submit(process.communicate, request)
+        try:
+            while not reply.done():
+                advance(0)  # only the time can be shown
+                wait([reply], timeout=0.2)
+        finally:
+            process.kill()  # in case of an interrupt
+    positions, errors = reply.result()
+    if process.returncode:
+        reason = errors.decode(errors="replace").strip().rpartition("\n")[2]
         raise ValueError(
             f"igraph could not place the graph ({reason}): give a smaller start or none, "
             "or use 'forceatlas2'"
         )
-    return np.array(pickle.loads(done.stdout))
+    return np.array(pickle.loads(positions))
 
 
 def _spectral(
@@ -193,13 +205,16 @@ def _spectral(
     found = [root / np.linalg.norm(root)]
 
     def walk(vector: np.ndarray) -> np.ndarray:
+        advance(0)
         return matrix @ (vector / root) / root + 2 * vector - 3 * (found @ vector) @ found
 
     # One at a time: a search space's symmetry repeats eigenvalues, and Lanczos can miss a repeat.
     operator = LinearOperator(matrix.shape, walk, dtype=float)
-    for _ in range(2):
-        with threadpool_limits(1):  # here BLAS's threads would only wait for each other
+    # Here BLAS's threads would only wait for each other.
+    with threadpool_limits(1), progress("layout", 2, "axis") as advance:
+        for _ in range(2):
             _, vector = eigsh(operator, 1, which="LA", v0=generator.normal(size=count), tol=1e-8)
-        found.append(vector[:, 0])
+            found.append(vector[:, 0])
+            advance()
     modes = np.transpose(found[1:] / root)
     return modes / np.linalg.norm(modes, axis=0)
