@@ -20,6 +20,15 @@ stray(np.zeros(10, np.uint8), {})
 print("inside", flush=True)
 stray(np.zeros(10, np.uint8), {})
 """
+PAST_A_SET = """
+from genopheno._jit import kernel
+from genopheno._kernels.bitsets import add, new_set
+
+stray = kernel(lambda members, number: add(members, number))
+stray(new_set(64), 63)
+print("inside", flush=True)
+stray(new_set(64), 64)
+"""
 
 
 def guarded(side, code):
@@ -46,3 +55,10 @@ def test_one_byte_too_far_is_caught(side, access, inside, outside):
     done = guarded(side, STRAY.format(access, inside, outside))
     assert done.stdout == "inside\n", done.stderr
     assert -done.returncode in (signal.SIGSEGV, signal.SIGBUS)
+
+
+def test_numbas_own_bounds_check_sees_into_the_librarys_code():
+    environment = os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-c", PAST_A_SET]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.stdout == "inside\n" and "IndexError" in done.stderr

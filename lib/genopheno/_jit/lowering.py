@@ -8,6 +8,7 @@ from numba.core import ir
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
+from numba.np.arrayobj import load_item, store_item
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
@@ -33,7 +34,7 @@ class UnsignedIndices(FunctionPass):
 
 
 class _Uncounted(Lower):
-    """Where no references are counted, nothing is freed, and no part need go on the stack."""
+    """Where no references are counted, nothing is freed, and few values need go on the stack."""
 
     def _find_singly_assigned_variable(self) -> None:
         super()._find_singly_assigned_variable()
@@ -46,6 +47,39 @@ class _Uncounted(Lower):
 
     def delvar(self, name: str) -> None:
         pass
+
+    def lower_getitem(
+        self, kind: Any, expression: Any, array: Any, index: Any, signature: Any
+    ) -> Any:
+        address = self._address(array, index, signature)
+        if address is None:
+            return super().lower_getitem(kind, expression, array, index, signature)
+        item = load_item(self.context, self.builder, signature.args[0], address)
+        return self.context.cast(self.builder, item, signature.return_type, kind)
+
+    def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> Any:
+        address, vector = self._address(array, index, signature), signature.args[0]
+        if address is None:
+            return super().lower_setitem(array, index, value, signature)
+        return store_item(
+            self.context, self.builder, vector, self._cast_var(value, vector.dtype), address
+        )
+
+    def _address(self, array: Any, index: Any, signature: Any) -> Any:
+        """Return where a contiguous vector's item is, in two instructions for numba's thirty.
+
+        Return None for any other indexing, and if bounds are to be checked.
+        """
+        vector, place = self.typeof(array.name), self.typeof(index.name)
+        is_vector = isinstance(vector, types.Array) and (vector.ndim, vector.layout) == (1, "C")
+        is_constant = isinstance(place, types.IntegerLiteral) and place.literal_value >= 0
+        is_unsigned = is_constant or signature.args[1] == types.uintp
+        if self.context.enable_boundscheck or not (is_vector and is_unsigned):
+            return None
+        data = self.context.data_model_manager[vector].get(
+            self.builder, self.loadvar(array.name), "data"
+        )
+        return self.builder.gep(data, [self._cast_var(index, types.uintp)])
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)

@@ -6,12 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from genopheno._jit import kernel
 from genopheno._jit.callback import calls_python
 from genopheno._kernels.distinct import distinct_rows
 from genopheno.checks import require_memory
 from genopheno.metrics.identity import firsts, identities
-from genopheno.problems.base import Objective
+from genopheno.problems.base import Objective, find_all_outputs
 from genopheno.problems.circuits import Circuit
 from genopheno.problems.regression import Regression
 from genopheno.progress import progress
@@ -156,17 +155,8 @@ def outputs_of(problem: Any, representation: Representation, genotypes: Any) -> 
     outputs, phenotype = np.empty((len(rows), width)), np.zeros(inside.phenotype_width, np.int32)
     mapper, evaluator = inside.mapper(), problem.evaluator(inside)
     for span in spans(len(rows), 2**18 // width + 1):
-        _run_all(mapper, evaluator, rows[span], phenotype, outputs[span])
+        find_all_outputs(mapper, evaluator, rows[span], phenotype, outputs[span])
     return outputs
-
-
-@kernel
-def _run_all(
-    mapper: Any, evaluator: Any, genotypes: np.ndarray, phenotype: np.ndarray, outputs: np.ndarray
-) -> None:
-    for i in range(len(genotypes)):
-        mapper.express(genotypes[i], phenotype)
-        evaluator.outputs(mapper, genotypes[i], phenotype, outputs[i])
 
 
 def tied(values: np.ndarray, negligible: float) -> np.ndarray:

@@ -153,6 +153,16 @@ def _find_all_errors(
         find_errors(evaluator, mapper, genotypes[i], phenotype, errors[i])
 
 
+@kernel
+def find_all_outputs(
+    mapper: Any, evaluator: Any, genotypes: np.ndarray, phenotype: np.ndarray, outputs: np.ndarray
+) -> None:
+    """Write each program's outputs in its row, by an evaluator that has the method `outputs`."""
+    for i in range(len(genotypes)):
+        mapper.express(genotypes[i], phenotype)
+        evaluator.outputs(mapper, genotypes[i], phenotype, outputs[i])
+
+
 @inline
 def find_errors(
     evaluator: Any, mapper: Any, genotype: np.ndarray, phenotype: np.ndarray, errors: np.ndarray

@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from genopheno._jit import kernel, part
+from genopheno._jit import part
 from genopheno._kernels.arithmetic import BLOCK, Interpreter, in_blocks
 from genopheno._kernels.squares import norm, program_error
 from genopheno.checks import fits, number, suggest, whole
 from genopheno.columns import aligned, floats
 from genopheno.problems.arithmetic import new_interpreter
-from genopheno.problems.base import Objective
+from genopheno.problems.base import Objective, find_all_outputs
 from genopheno.problems.formula import Formula
 from genopheno.problems.texts import ArithmeticTexts
 from genopheno.representations.base import Representation
@@ -247,7 +247,7 @@ class Regression(Objective):
         phenotype = np.zeros(representation.phenotype_width, np.int32)
         mapper = representation.mapper()
         for batch in spans(len(rows), 8):
-            _run_all(mapper, evaluator, rows[batch], phenotype, outputs[batch])
+            find_all_outputs(mapper, evaluator, rows[batch], phenotype, outputs[batch])
         return outputs
 
     def _names(self) -> list[str]:
@@ -279,19 +279,6 @@ def _variables(given: Iterable[Any] | None, usual: Iterable[Any]) -> list[str]:
     if len(set(names)) < len(names):
         raise ValueError(f"each variable needs a name of its own, but they are {names}")
     return names
-
-
-@kernel
-def _run_all(
-    mapper: Any,
-    evaluator: Any,
-    genotypes: np.ndarray,
-    phenotype: np.ndarray,
-    outputs: np.ndarray,
-) -> None:
-    for i in range(len(genotypes)):
-        mapper.express(genotypes[i], phenotype)
-        evaluator.outputs(mapper, genotypes[i], phenotype, outputs[i])
 
 
 def _unit_points(seen: int, unseen: int, dimensions: int) -> np.ndarray:
