@@ -2,6 +2,8 @@
 .PHONY: figures redraw verify report book test test-browser lint lab bench bench-calls champions binder setup
 
 PYTHON ?= python3
+# Operon and scikit-bio, which only `make bench` runs, have no build for Python 3.15.
+PYTHON_FOR_PEERS ?= python3.14
 OPTIONS = $(ONLY) $(if $(PROFILE),--profile $(PROFILE))
 FORMATS = $(foreach format,$(FORMAT),--format $(format))
 THREADS = $(if $(WORKERS),--workers $(WORKERS))
@@ -68,7 +70,7 @@ binder: $(READY)
 setup: $(READY)
 
 .venv/ready: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: try make PYTHON=python3.12")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("Python 3.15 or later is needed: try make PYTHON=python3.15")'
 	@echo "Setting up .venv, which takes a minute or two"
 	$(PYTHON) -m venv .venv
 	.venv/bin/python -m pip install --quiet --disable-pip-version-check -r requirements.txt -e .
@@ -76,6 +78,6 @@ setup: $(READY)
 
 # Without dependencies, since hal-cgp asks for a numpy too old to build.
 .venv-peers/ready: benchmarks/peers/requirements.txt
-	$(PYTHON) -m venv .venv-peers
+	$(PYTHON_FOR_PEERS) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --disable-pip-version-check --no-deps -r $<
 	@touch $@

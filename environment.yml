@@ -3,7 +3,7 @@ name: genopheno
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.15
   - make
   - pip
   - pip:

@@ -73,6 +73,12 @@ def test_a_search_sees_a_changed_setting_and_an_edit(users_module, workers):
     assert best(mine.fitness, workers=workers) == [9] * 4
 
 
+def test_workers_get_what_a_lazy_import_stands_for(users_module):
+    users_module("mine", MINE).SCALE = 4
+    lazy = users_module("later", "lazy import mine\ndef fitness(_): return mine.SCALE")
+    assert best(lazy.fitness, workers=2) == [4] * 4
+
+
 def test_a_lock_works_by_default_and_is_refused_clearly_for_workers(users_module):
     mine = users_module("mine", LOCKED)
     assert best(mine.fitness) == [3] * 4

@@ -19,7 +19,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5
         with:
-          python-version: "3.11"
+          python-version: "3.15"
       - run: make binder REPO="$GITHUB_REPOSITORY"
       - run: make book
       - uses: actions/upload-pages-artifact@v3

@@ -1,7 +1,5 @@
 """What reports share: a table with its settings, shown in a notebook or saved for a paper."""
 
-from __future__ import annotations
-
 import re
 from html import escape
 from os import PathLike
@@ -10,8 +8,10 @@ from textwrap import fill
 from typing import Any
 
 import pandas as pd
+lazy import matplotlib.pyplot as plt
 
 from genopheno.checks import one_of
+lazy from genopheno.plots.style import figure_bytes
 
 _LATEX = {char: rf"\{char}" for char in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
@@ -126,10 +126,6 @@ class Exportable:
         if suffix in (".csv", ".tex"):
             (self.to_csv if suffix == ".csv" else self.to_latex)(path)
         else:
-            import matplotlib.pyplot as plt
-
-            from genopheno.plots.style import figure_bytes
-
             figure = self.plot().figure
             content = figure_bytes(figure, suffix[1:], dpi=200)
             plt.close(figure)
@@ -161,7 +157,7 @@ class Exportable:
 def _as_text(table: pd.DataFrame) -> str:
     rows = [["", *table.columns], *table.itertuples()]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join("  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows)
 
 
 def _as_spreadsheet_text(cell: Any) -> Any:

@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any
 
 import cloudpickle
@@ -64,6 +64,11 @@ def is_users(module: str | None) -> bool:
         and not os.path.realpath(place).startswith(INSTALLED)
         for place in places
     )
+
+
+def imported(value: Any) -> Any:
+    """Return a global's value: if it stands for a `lazy import`, what that imports."""
+    return value.resolve() if isinstance(value, LazyImportType) else value
 
 
 def instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -155,6 +160,8 @@ class _Packer(cloudpickle.Pickler):
                     cloudpickle.unregister_pickle_by_value(module)
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, LazyImportType):
+            return imported, (imported(value),)
         for module, name in _GLOBAL_GENERATORS:
             if value is getattr(module, name):
                 return getattr, (module, name)

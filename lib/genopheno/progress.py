@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+lazy from tqdm.auto import tqdm
+
 from genopheno._jit.events import hearing_compilation
 
 DELAY = 2.0
@@ -39,8 +41,6 @@ def progress(description: str, total: int, unit: str = "step") -> Iterator[Calla
             if bar is not None:
                 bar.update(amount)
             elif done < total and time.monotonic() >= due:
-                from tqdm.auto import tqdm  # in a notebook this loads the widgets, which is slow
-
                 style = {"unit": unit, "unit_scale": total > 9999, "leave": False, "disable": None}
                 bar = stack.enter_context(tqdm(None, description, total, initial=done, **style))
 

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import joblib
 import numpy as np
@@ -18,9 +17,6 @@ import numpy as np
 from genopheno._kernels.streams import Stream
 from genopheno.checks import whole
 from genopheno.parcel import Parcel
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _worker = threading.local()
 
@@ -47,7 +43,7 @@ def count_workers(workers: int | None, processes: bool = False) -> int:
     return 1 if processes or getattr(_worker, "abandoned", None) else joblib.cpu_count()
 
 
-def parallel_map(
+def parallel_map[Item, Result](
     function: Callable[[Item], Result],
     items: Iterable[Item],
     workers: int | None = None,
@@ -83,7 +79,7 @@ def parallel_map(
         raise
 
 
-def as_worker(
+def as_worker[Item, Result](
     function: Callable[[Item], Result], item: Item, abandoned: threading.Event | None = None
 ) -> Result:
     """Return `function(item)`, which by default then starts no workers of its own."""
@@ -110,7 +106,7 @@ def slices(first: int = 1) -> Iterator[int]:
     raise CancelledError
 
 
-def interruptibly(items: Iterable[Item]) -> Iterator[Item]:
+def interruptibly[Item](items: Iterable[Item]) -> Iterator[Item]:
     """Yield the items, each a brief job, unless the work is abandoned between two of them."""
     return (item for item, _ in zip(items, slices(), strict=False))
 

@@ -28,7 +28,9 @@ def tally(runs: pd.DataFrame) -> dict[str, int]:
 def success_rates(tallies: pd.DataFrame, cells: pd.DataFrame) -> pd.DataFrame:
     """Add each cell's success rate, its Wilson interval and the published rate."""
     rates = tallies.merge(cells, on=["selection", "polynomial", "alpha"])
-    rates[["success", "low", "high"]] = list(map(wilson, rates["solved"], rates["runs"]))
+    rates[["success", "low", "high"]] = list(
+        map(wilson, rates["solved"], rates["runs"], strict=True)
+    )
     return rates
 
 

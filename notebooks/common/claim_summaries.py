@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 import pandas as pd
 
 from genopheno.stats.intervals import Estimate
 from genopheno.study.claims import REPRODUCED, Claim
 from genopheno.study.notebook import Study
-
-Arguments = ParamSpec("Arguments")
 
 
 def verdict_table(claims: Iterable[Claim]) -> pd.DataFrame:
@@ -19,7 +17,7 @@ def verdict_table(claims: Iterable[Claim]) -> pd.DataFrame:
     return pd.DataFrame(rows.values(), list(rows), ["claimed", "ours", "verdict"])
 
 
-def tabulated(
+def tabulated[**Arguments](
     judge: Callable[Concatenate[Study, Arguments], None],
 ) -> Callable[Concatenate[Study, Arguments], pd.DataFrame]:
     """Make a function that judges claims return their `verdict_table`."""

@@ -166,7 +166,7 @@ def show_effects(study: Study, allowed: dict[int, Estimate]) -> None:
 @tabulated
 def judge_regression(study: Study, limit: pd.DataFrame) -> None:
     """Judge whether the bias harms a regression. The first row has no bias."""
-    unbiased, *biased = map(wilson, limit["solved"], limit["runs"])
+    unbiased, *biased = map(wilson, limit["solved"], limit["runs"], strict=True)
     strengths = pd.Index(limit["strength"][1:])
     gaps = pd.Series([difference(rate, unbiased) for rate in biased], strengths)
     claim = "The bias solves a symbolic regression less often (change in the share of runs)"

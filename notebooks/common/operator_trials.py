@@ -77,7 +77,7 @@ def impact(model: Any, trail: gp.SantaFe, grafts: bool, samples: int, seed: int)
             changed = 1 + np.random.default_rng(seed).integers(parents[:, 0])
             small = gp.TreeGP(trail.terminals, trail.functions, initial_depths=(0, 2))
             shoots = gp.uniform_sample(small, samples, seed=seed + 1)
-            children = list(map(_graft, parents, depths, changed, shoots))
+            children = list(map(_graft, parents, depths, changed, shoots, strict=True))
         places = depths[range(samples), changed]
     moved = np.abs(trail.evaluate(model, parents) - trail.evaluate(model, children))
     groups = pd.Series(moved).groupby(places)

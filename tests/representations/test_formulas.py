@@ -118,7 +118,7 @@ def test_none_of_sympys_own_names_is_misread_in_silence():
     for name in [*sympy.__all__, *dir(builtins)]:
         try:
             read = sympy.sympify(gp.CGP(1, ["x", name], ["*"]).formula([0, 1, 0]))
-        except (TypeError, sympy.SympifyError):
+        except TypeError, sympy.SympifyError:
             assert len(name) > 2
         else:
             assert read == sympy.Symbol("x") * sympy.Symbol(name)

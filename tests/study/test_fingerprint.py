@@ -64,3 +64,12 @@ def test_a_function_whose_result_is_a_docstring_cannot_be_followed():
 
     with pytest.raises(ValueError, match="grammar reads a docstring"):
         Fingerprint(grammar)
+
+
+def test_a_lazy_import_is_followed_whether_or_not_it_has_been_used(users_module):
+    settings = users_module("settings", "SCALE = 1")
+    cell = users_module("later", "lazy import settings\ndef cell(): return settings.SCALE").cell
+    before = Fingerprint(cell).digest
+    assert cell() == 1 and Fingerprint(cell).digest == before
+    settings.SCALE = 2
+    assert Fingerprint(cell).digest != before

@@ -41,7 +41,7 @@ def rows(draw):
 def swept(function, grid=None):
     cells = cells_of(grid)
     found = [rows for rows, _ in Sweep("s", function, 1, workers=1).run(cells, None)]
-    return tables.as_stored(tables.join([*map(labelled, cells, found)]))
+    return tables.as_stored(tables.join([*map(labelled, cells, found, strict=True)]))
 
 
 def same(sent, back):

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial, wraps
 from itertools import count
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -22,9 +22,6 @@ from genopheno._jit.methods import register_method
 from genopheno._jit.options import CALLED, KERNEL, PLAIN, compiling
 from genopheno._jit.source import is_hashed
 
-F = TypeVar("F", bound=Callable[..., Any])
-T = TypeVar("T", bound=type)
-
 _USERS_PARTS = count()
 _SPECIALISED: dict[Any, Callable[..., Any]] = {}
 
@@ -33,7 +30,7 @@ def _is_tuned(function: Callable[..., Any]) -> bool:
     return function.__module__.startswith("genopheno._")
 
 
-def _dispatcher(function: F, **options: Any) -> F:
+def _dispatcher[F: Callable[..., Any]](function: F, **options: Any) -> F:
     jit = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)
     dispatcher = compiling()(jit)(function)
     dispatcher.compile = compiling()(dispatcher.compile)
@@ -41,7 +38,7 @@ def _dispatcher(function: F, **options: Any) -> F:
     return cast(F, dispatcher)
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile a serial function that releases the GIL and works in arrays that it is given.
 
     It counts no references, which in a hot loop would cost more than the work. So neither it nor
@@ -77,7 +74,7 @@ def bind(function: Any, *arguments: Any) -> Callable[[], Any]:
     return partial(specialised(function, *arguments), *arguments)
 
 
-def _called(function: F, forceinline: bool) -> F:
+def _called[F: Callable[..., Any]](function: F, forceinline: bool) -> F:
     public: Any = function
     if PLAIN and _is_tuned(function):
         dispatcher = _dispatcher(function)
@@ -87,17 +84,17 @@ def _called(function: F, forceinline: bool) -> F:
     return cast(F, public)
 
 
-def inline(function: F) -> F:
+def inline[F: Callable[..., Any]](function: F) -> F:
     """Let kernels call a small function, at no cost. From Python it runs uncompiled."""
     return _called(function, forceinline=True)
 
 
-def routine(function: F) -> F:
+def routine[F: Callable[..., Any]](function: F) -> F:
     """Let kernels call a large function, of which each then holds one copy."""
     return _called(function, forceinline=False)
 
 
-def part(cls: T) -> T:
+def part[T: type](cls: T) -> T:
     """Let the compiled loops call the methods of a NamedTuple, with positional arguments.
 
     This is how a representation, a problem, a game or an operator of your own runs at the speed of

@@ -76,7 +76,7 @@ def _trace(_typing: Any, x: Any, x_rows: Any, ys: Any, y_start: Any, y_rows: Any
                         for place, column in enumerate(columns)
                     ]
                     while len(terms) > 1:
-                        terms = list(map(builder.fadd, terms[::2], terms[1::2]))
+                        terms = list(map(builder.fadd, terms[::2], terms[1::2], strict=True))
                     sums[y] = builder.fadd(sums[y], terms[0]) if y in sums else terms[0]
         return context.make_tuple(builder, signature.return_type, list(sums.values()))
 

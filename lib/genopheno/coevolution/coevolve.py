@@ -1,7 +1,5 @@
 """Coevolve candidates and tests many times, and gather the runs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -182,7 +180,7 @@ class _Config:
         return Side(is_test, population, breeder, reader, table, np.zeros(members), places, records)
 
     def contest(self, runs: range) -> Contest:
-        candidates, tests = map(self.side, (False, True), self.records(len(runs)))
+        candidates, tests = map(self.side, (False, True), self.records(len(runs)), strict=True)
         places, rows = np.full(self.length, -1), len(tests.table.traits)
         places[self.snapshots] = range(len(self.snapshots))
         return Contest(

@@ -1,15 +1,13 @@
 """Share a search's runs among workers, and count their progress."""
 
-import itertools
 import math
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from genopheno._jit.callback import calls_python
 from genopheno.checks import fits
 from genopheno.runs import count_workers, parallel_map
 
-Result = TypeVar("Result")
 Progress = Callable[[int, int], None]
 """Is told how many runs of a batch are finished, and how many generations of the next."""
 
@@ -17,7 +15,7 @@ BATCH_BYTES = 2**25
 """A batch's records are copied into the whole's, so they are kept small beside it."""
 
 
-def in_batches(
+def in_batches[Result](
     make: Callable[[range, Progress], Result],
     parts: Any,
     runs: int,
@@ -50,7 +48,7 @@ def in_batches(
         workers,
         processes=processes,
     )
-    return itertools.starmap(counted, zip(batches, made, strict=True))
+    return map(counted, batches, made, strict=True)
 
 
 def _counter(advance: Callable[[int], None], generations: int) -> Progress:

@@ -59,7 +59,7 @@ class Crossover:
             raise TypeError(f"cross must be a function of (first, second, rng), not {self.cross!r}")
         number("rate", self.rate, 0, 1)
 
-    def compiled(self, context: Context) -> "CrossoverByFunction":
+    def compiled(self, context: Context) -> CrossoverByFunction:
         """Return the part that calls the function, for one thread's use."""
         representation, rows, draws = context.representation, context.population.genotypes, Draws()
 

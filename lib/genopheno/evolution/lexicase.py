@@ -71,7 +71,7 @@ class Lexicase(SelectionMethod):
     def scheme(self) -> Scheme:
         return generational(self.population, self.elites)
 
-    def selector(self, context: Context) -> "ByCases":
+    def selector(self, context: Context) -> ByCases:
         assert context.errors is not None
         usual = "mad" if isinstance(context.problem, Regression) else 0
         epsilon: Any = usual if self.epsilon is None else self.epsilon

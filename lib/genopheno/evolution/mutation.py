@@ -76,7 +76,7 @@ def new_mutator(
 
 def biased_mutator(
     representation: Representation, mutation: SigMutate, distance: Any
-) -> "BiasedMutator":
+) -> BiasedMutator:
     """Return SIGMUTATE on a given `protocols.StepDistance`."""
     operators, mapper = representation.space.operators(), representation.mapper()
     tries = int(mutation.tries) if mutation.alpha else 1

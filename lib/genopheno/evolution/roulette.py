@@ -44,7 +44,7 @@ class Roulette(SelectionMethod):
     def scheme(self) -> Scheme:
         return generational(self.population, self.elites)
 
-    def selector(self, context: Context) -> "Wheel":
+    def selector(self, context: Context) -> Wheel:
         return Wheel(np.zeros(self.population), bool(context.problem.maximise))
 
 

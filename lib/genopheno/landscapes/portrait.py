@@ -1,22 +1,20 @@
 """The result of `landscape` and `landscape_of`."""
 
-from __future__ import annotations
-
 import copy
 import math
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import igraph
+lazy from matplotlib.figure import Figure
 
 from genopheno.checks import whole
 from genopheno.export import Exportable
 from genopheno.landscapes.findings import Findings
-
-if TYPE_CHECKING:
-    import igraph
-    from matplotlib.figure import Figure
+lazy from genopheno.landscapes.graphs import exportable
+lazy from genopheno.plots.landscapes import draw_portrait
 
 
 class Landscape(Exportable):
@@ -137,8 +135,6 @@ class Landscape(Exportable):
         >>> len(gp.landscape_of(["00", "01", "10", "11"], [3, 1, 0, 2]).plot().axes)
         4
         """
-        from genopheno.plots.landscapes import draw_portrait
-
         if ax is not None:
             raise TypeError("a portrait has several panels, and makes its own figure: leave ax out")
         return draw_portrait(self, self._caption())
@@ -185,10 +181,6 @@ def _as_text(value: float, low: float, high: float, how: str) -> str:
 
 def _network(table: Any, matrix: Any, weight: str) -> igraph.Graph:
     """Return the directed graph of a sparse matrix, whose vertices have a table's columns."""
-    import igraph  # which loads matplotlib
-
-    from genopheno.landscapes.graphs import exportable
-
     edges = matrix.sorted_indices().tocoo()
     # Given an array, igraph would first make a list for every edge.
     graph = igraph.Graph(len(table), zip(edges.row.data, edges.col.data, strict=True), True)

@@ -1,7 +1,5 @@
 """Compare representations on equal terms: at the same expected changes a mutation."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -19,6 +17,7 @@ from genopheno.progress import progress
 from genopheno.representations.base import Representation, require_representation
 from genopheno.runs import derive_seed
 from genopheno.stats.intervals import Estimate, mean_difference
+lazy from genopheno.plots.locality import plot_curves, plot_estimates
 
 _OWN = ("changes a mutation", "genotype distance", "phenotype distance")
 _FOR_PAPER = {
@@ -162,8 +161,6 @@ class Comparison(Exportable):
         -------
         matplotlib.axes.Axes
         """
-        from genopheno.plots.locality import plot_curves, plot_estimates
-
         if len(self.curves) > len(self.reports):
             return plot_curves(self.curves, ax)
         rows = [(name, report.statistic, *report.interval) for name, report in self.reports.items()]

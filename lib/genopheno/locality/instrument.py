@@ -93,7 +93,7 @@ class Instrument:
 
     def rank_statistic(self, x: np.ndarray, values: Any) -> float:
         """Return r by rank for the distances of values, where an overflow is as far as can be."""
-        finite = np.nan_to_num(np.asarray(values, float), nan=1e150).clip(-1e150, 1e150)
+        finite: Any = np.nan_to_num(np.asarray(values, float), nan=1e150).clip(-1e150, 1e150)
         # Single precision, so that rounding does not rank apart the distances of equal programs.
         y = np.log1p(NAMED["euclidean"].condensed(finite).round(9)).astype(np.float32)
         counted = slice(None) if self.synonyms else y > 0

@@ -1,7 +1,5 @@
 """What was found about one representation's locality."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from genopheno.export import Exportable
 from genopheno.stats.intervals import Estimate, mean_interval
+lazy from genopheno.plots.locality import plot_classes
 
 SIGNIFICANT = 0.005
 """The level of significance throughout Seaton (2013)."""
@@ -173,8 +172,6 @@ class LocalityReport(Exportable):
         -------
         matplotlib.axes.Axes
         """
-        from genopheno.plots.locality import plot_classes
-
         return plot_classes(
             self.classes, ax, f"genotype distance ({self.settings['genotype distance']})"
         )

@@ -26,7 +26,7 @@ class Steps(NamedTuple):
     def phenotypes(self) -> Iterator[Any]:
         return (one for pairs in self for pair in pairs for one in pair if one is not None)
 
-    def measured(self, distance: Distance) -> "Steps":
+    def measured(self, distance: Distance) -> Steps:
         # Neutrality needs no distance, but a user's own may say that two phenotypes are one.
         differs = distance._replace(pair=lambda *_: 1.0) if distance.of_genes else distance
         mutations, *others = self

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from rapidfuzz import process
+lazy from scipy.spatial.distance import squareform
 
 from genopheno.metrics.identity import Parts, identities
 
@@ -62,7 +63,5 @@ def in_letters_of(texts: Sequence[str | bytes], rows: Sequence[Any]) -> list[str
 
 def all_pairs(words: Sequence[Any], scorer: Callable[..., int]) -> np.ndarray:
     """Return one of RapidFuzz's distances for each pair of words, in the order of `pdist`."""
-    from scipy.spatial.distance import squareform  # slow to import, and no search needs it
-
     square = process.cdist(words, words, scorer=scorer, dtype=np.int32)
     return squareform(square, checks=False).astype(float)

@@ -1,7 +1,5 @@
 """How fitness changes over the generations of a search."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import numpy as np

@@ -1,7 +1,5 @@
 """What every problem provides."""
 
-from __future__ import annotations
-
 import math
 from typing import Any, NamedTuple
 

@@ -32,7 +32,7 @@ class Largest(Objective):
     def __init__(self, target: float | None = None) -> None:
         self.target = None if target is None else number("target", target)
 
-    def evaluator(self, representation: Representation) -> "ValueEvaluator":
+    def evaluator(self, representation: Representation) -> ValueEvaluator:
         if not hasattr(representation.mapper(), "value"):
             raise TypeError("Largest needs a representation of numbers, such as WeightedIntegers")
         return ValueEvaluator()

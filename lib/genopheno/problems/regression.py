@@ -1,7 +1,5 @@
 """Symbolic regression (Seaton 2013, Eq. 3.9)."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -9,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+lazy from scipy.stats import qmc
 
 from genopheno._jit import part
 from genopheno._kernels.arithmetic import BLOCK, Interpreter, in_blocks
@@ -285,8 +284,6 @@ def _unit_points(seen: int, unseen: int, dimensions: int) -> np.ndarray:
     """Return the points to learn from, and then those to confirm on, in the unit cube."""
     if dimensions == 1:
         return np.append(np.linspace(0, 1, seen), (np.arange(unseen) + 0.5) / unseen)[:, None]
-    from scipy.stats import qmc  # takes half a second
-
     return qmc.Halton(dimensions, scramble=False).random(seen + unseen)
 
 

@@ -29,7 +29,7 @@ class ArithmeticTexts(ProgramRepresentation):
         self.source, self.space = source, source.space
         self.primitives = infix.primitives(variables)
 
-    def mapper(self) -> "TextMapper":
+    def mapper(self) -> TextMapper:
         express, variables = self.source.expresser(), self.primitives.terminals
         parser = new_parser(infix.tabulate_names(variables))
         parse = infix.reader(parser)
@@ -56,7 +56,7 @@ class ArithmeticTexts(ProgramRepresentation):
 
         return TextMapper(new_callback(read, self.space.width), parser)
 
-    def evaluator(self, of_programs: Any) -> "TextEvaluator":
+    def evaluator(self, of_programs: Any) -> TextEvaluator:
         """Return an evaluator for the source, from one for these programs."""
         return TextEvaluator(of_programs, self.mapper(), np.zeros(1, np.int32))
 
@@ -66,7 +66,7 @@ def _plain(text: str) -> str:
     if "**" in text or "^" in text:
         try:
             text = ast.unparse(_Products().visit(syntax_tree(text)))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return text  # the parser will say where
     return _SCIENTIFIC.sub(lambda found: np.format_float_positional(float(found[0])), text)
 

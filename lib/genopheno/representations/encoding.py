@@ -1,7 +1,5 @@
 """A representation of your own, from any Python functions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The gene space: vectors of integers, where gene i has k_i values and mutates at rate q_i."""
 
-from __future__ import annotations
-
 import copy
 import math
 import reprlib
@@ -68,7 +66,7 @@ class GeneSpace:
         self.rates: np.ndarray = {
             "uniform": rates * mutable,
             "redraw": rates * (1 - 1 / self.sizes),
-            "point": mutable / max(1, mutable.sum()),
+            "point": mutable / max(1, int(mutable.sum())),
         }[mutation]
 
     def __repr__(self) -> str:
@@ -84,7 +82,7 @@ class GeneSpace:
     def size(self) -> int:
         """The number of genotypes."""
         sizes, counts = np.unique(self.sizes, return_counts=True)
-        return math.prod(map(pow, sizes.tolist(), counts.tolist()))
+        return math.prod(map(pow, sizes.tolist(), counts.tolist(), strict=True))
 
     @property
     def expected_changes(self) -> float:

@@ -46,7 +46,7 @@ class ObjectSpace:
     def expected_changes(self) -> float:
         """The mean number of items that a mutation edits, estimated on a fixed sample."""
         parents, children = map(self.symbols, pilots(self, _PILOTS))
-        return float(np.mean([*map(NAMED["edit"].pair, parents, children)]))
+        return float(np.mean([*map(NAMED["edit"].pair, parents, children, strict=True)]))
 
     def scaled(self, factor: float) -> None:
         return None

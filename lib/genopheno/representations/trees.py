@@ -66,7 +66,7 @@ class TreeSpace:
     def has_rate(self) -> bool:
         return not self.mutation.startswith("point")
 
-    def scaled(self, factor: float) -> "TreeSpace | None":
+    def scaled(self, factor: float) -> TreeSpace | None:
         twin = copy.copy(self)
         twin.rate *= factor
         vars(twin).pop("expected_changes", None)
@@ -76,7 +76,8 @@ class TreeSpace:
     def expected_changes(self) -> float:
         """The mean edit distance of one mutation, estimated on a fixed sample of initial trees."""
         parents, children = pilots(self, min(4000, 4_000_000 // self.width))
-        return float(np.mean(list(map(NAMED["edit"].pair, _words(parents), _words(children)))))
+        edits = map(NAMED["edit"].pair, _words(parents), _words(children), strict=True)
+        return float(np.mean(list(edits)))
 
     def distances(self, genotypes: ArrayLike) -> np.ndarray:
         """Return the fewest symbols to insert, delete or change between each pair, condensed."""
@@ -102,7 +103,7 @@ class TreeSpace:
             )
         return np.require(rows, np.int32, ["C", "W"])
 
-    def operators(self) -> "TreeOperators":
+    def operators(self) -> TreeOperators:
         """Return the compiled initialisation, mutation and crossover."""
         by_arity = np.argsort(self.arities, kind="stable")
         bounds = np.searchsorted(self.arities[by_arity], np.arange(self.arities.max() + 2))

@@ -1,7 +1,5 @@
 """Weighted integers (Seaton 2013, §3.6.1): the simplest map whose locality can be set."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np

@@ -25,7 +25,7 @@ class Row(NamedTuple):
     cells: list[str]  # without the empty ones at its end
     plain: np.ndarray  # the last cells as numbers, read once for all layouts; or else empty
 
-    def after(self, count: int) -> "Row":
+    def after(self, count: int) -> Row:
         """Return the row without its first cells."""
         cells = self.cells[count:]
         return Row(self.line, cells, self.plain[max(0, len(self.plain) - len(cells)) :])

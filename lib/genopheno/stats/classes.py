@@ -69,7 +69,7 @@ def _edges(distances: np.ndarray, breaks: Any, right_closed: bool) -> np.ndarray
         return _even_edges(distances, whole("breaks", breaks, 1, MOST_CLASSES), right_closed)
     try:
         edges = np.array(breaks if len(breaks) <= MOST_CLASSES + 1 else [], float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         edges = np.empty(0)
     if edges.ndim != 1 or len(edges) < 2 or not all(edges[:-1] < edges[1:]):
         raise ValueError(

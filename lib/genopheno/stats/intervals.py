@@ -1,13 +1,12 @@
 """Estimates with 95% confidence intervals."""
 
-from __future__ import annotations
-
 import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtr, stdtrit  # Student's t; scipy.stats is slow to import
+lazy from scipy.stats import binomtest
 
 Z = float(ndtri(0.975))
 
@@ -116,8 +115,6 @@ def wilson(successes: int, trials: int) -> Estimate:
             f"give a count of successes and then of trials, such as 8 and 10, not {successes} and "
             f"{trials}"
         )
-    from scipy.stats import binomtest
-
     interval = binomtest(int(successes), int(trials)).proportion_ci(method="wilson")
     return Estimate(float(successes / trials), float(interval.low), float(interval.high))
 

@@ -33,7 +33,7 @@ class PermutationTest(NamedTuple):
     @classmethod
     def checked(
         cls, permutations: int, alternative: str, seed: int | None, workers: int | None
-    ) -> "PermutationTest":
+    ) -> PermutationTest:
         """Return the test for a user's arguments."""
         return cls(
             whole("permutations", permutations, 0, 10**9),

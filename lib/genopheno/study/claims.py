@@ -1,13 +1,11 @@
 """The rules that turn a measurement into a verdict, under one reading of a text or several."""
 
-from __future__ import annotations
-
 import html
 import math
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import combinations
-from typing import Any, NamedTuple, TypeAlias, get_type_hints
+from typing import Any, NamedTuple, get_type_hints
 
 import pandas as pd
 
@@ -17,7 +15,7 @@ VERDICTS = ("reproduced", "differs", "inconclusive", "depends on the reading")
 REPRODUCED, DIFFERS, INCONCLUSIVE, DEPENDS = VERDICTS
 NO_RULE = "none: not replicable from the text"
 
-Measured: TypeAlias = Estimate | pd.Series
+type Measured = Estimate | pd.Series
 """One estimate, or a Series of one for each reading, whose index's levels name the choices."""
 
 

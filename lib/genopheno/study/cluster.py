@@ -8,7 +8,7 @@ from typing import Any
 from genopheno import __version__
 from genopheno._jit.source import source_hash
 from genopheno.parcel import Parcel
-from genopheno.runs import Item, Result, as_worker
+from genopheno.runs import as_worker
 from genopheno.study.project import StudyError
 
 PATIENCE = 5
@@ -50,7 +50,7 @@ def connect(address: str) -> Iterator[Any]:
         yield client
 
 
-def cluster_map(
+def cluster_map[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], address: str
 ) -> Iterator[Result]:
     """Yield `function(item)` for each item as a worker finishes it, however late workers come."""

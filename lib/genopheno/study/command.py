@@ -14,6 +14,11 @@ from genopheno.study.locality_command import locality
 from genopheno.study.mantel_command import mantel
 from genopheno.study.options import Workers, option
 from genopheno.study.project import Project, StudyError
+lazy from genopheno.study.pages.binder import write_links
+lazy from genopheno.study.pages.gallery import write_index
+lazy from genopheno.study.pages.ledger import read_ledger, summary
+lazy from genopheno.study.pages.stored_cells import write_stored_cells
+lazy from genopheno.study.runner import Runner
 
 app = typer.Typer(
     help="Regenerate two theses on genetic programming, and measure representations.",
@@ -61,9 +66,6 @@ def verify(notebooks: Notebooks = None, profile: Profile = "full", workers: Work
 
 
 def _run(task: str, notebooks: list[str] | None, profile: str, **settings: Any) -> None:
-    from genopheno.study.pages.ledger import read_ledger, summary
-    from genopheno.study.runner import Runner
-
     try:
         project = Project.find()
     except StudyError:
@@ -84,9 +86,6 @@ def _run(task: str, notebooks: list[str] | None, profile: str, **settings: Any) 
 @app.command()
 def report() -> None:
     """Write the ledger, gallery, report and notebooks' stored cells again from the full results."""
-    from genopheno.study.pages.gallery import write_index
-    from genopheno.study.pages.stored_cells import write_stored_cells
-
     project = Project.find()
     write_index(project, "full")
     for manifest in project.manifests("full"):
@@ -118,8 +117,6 @@ def init(
 
 
 def _upgrade(folder: Path) -> None:
-    from genopheno.study.pages.gallery import write_index
-
     if backup := install.upgrade(folder):
         print("The theses' notebooks, parameters and results are now this version's.")
         print(f"The study as it was, with any edits of yours to those, is in {backup.resolve()}.")
@@ -137,8 +134,6 @@ app.command()(landscape)
 @app.command()
 def binder(repository: Annotated[str | None, typer.Argument(help="owner/name")] = None) -> None:
     """Write the README's Binder links, by default for the GitHub remote."""
-    from genopheno.study.pages.binder import write_links
-
     print(f"README.md now links to {write_links(Project.find(), repository)} on Binder.")
 
 

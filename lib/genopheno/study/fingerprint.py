@@ -17,7 +17,7 @@ from typing import Any
 import pandas as pd
 from numba.extending import is_jitted
 
-from genopheno.parcel import CachedFunction, inner_imports, instructions, is_users
+from genopheno.parcel import CachedFunction, imported, inner_imports, instructions, is_users
 
 _UNHASHED = ("genopheno.plots", "genopheno.study")
 """The parts of the library that `source_hash` leaves out. They are followed like a user's code."""
@@ -128,8 +128,8 @@ def _installed(module: str) -> tuple[str, int]:
 def _attributes(owner: Any) -> dict[str, Any]:
     """Return what a module or class defines, without Python's own bookkeeping."""
     return {
-        name: value
-        for name, value in vars(owner).items()
+        name: imported(value)
+        for name, value in list(vars(owner).items())
         if not name.startswith(("_abc_", "__annotate", "__loader__"))
         and (callable(value) or not name.startswith("__"))
     }
@@ -139,11 +139,11 @@ def _function_parts(function: FunctionType) -> list[Any]:
     home = function.__globals__.get("__name__")
     parts: list[Any]
     if _is_followed(home):
-        imported = [
+        inner = [
             __import__(name, function.__globals__, None, taken, level)
             for name, taken, level in inner_imports(function)
         ]
-        parts = [function.__code__, dict(_globals_read(function)), imported, vars(function)]
+        parts = [function.__code__, dict(_globals_read(function)), inner, vars(function)]
     else:
         parts = [function.__qualname__, _installed(str(home))]
         if "<locals>" not in function.__qualname__ and not _is_followed(function.__module__):
@@ -158,13 +158,13 @@ def _globals_read(function: FunctionType) -> Iterator[tuple[str, Any]]:
     for place, step in enumerate(steps):
         name, is_global = step.argval, step.opname in ("LOAD_GLOBAL", "LOAD_NAME")
         if step.opname == "LOAD_CONST" and isinstance(name, str):  # as in table.query("x > @low")
-            yield from ((word, known.get(word)) for word in re.findall(r"@(\w+)", name))
+            yield from ((word, imported(known.get(word))) for word in re.findall(r"@(\w+)", name))
         elif (is_global and name in _BLIND) or name == "import_module":
             raise ValueError(f"{function.__qualname__} calls {name}")
         elif name in ("__doc__", "getdoc") and step.opname.startswith("LOAD"):
             raise ValueError(f"{function.__qualname__} reads a docstring")
         elif is_global and name in known:
-            value = known[name]
+            value = imported(known[name])
             for later in steps[place + 1 :]:
                 is_module = isinstance(value, ModuleType) and _is_followed(value.__name__)
                 if not is_module or later.opname not in ("LOAD_ATTR", "LOAD_METHOD"):

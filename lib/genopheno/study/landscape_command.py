@@ -8,6 +8,7 @@ import typer
 import genopheno as gp
 from genopheno.study.options import Outputs, Workers, check_outputs, option
 from genopheno.study.project import StudyError
+lazy from genopheno.landscapes.table_files import read_table
 
 
 def landscape(
@@ -22,8 +23,6 @@ def landscape(
     output: Outputs = None,
 ) -> None:
     """Give the portrait of a table of genotypes and fitnesses."""
-    from genopheno.landscapes.table_files import read_table
-
     check_outputs(output, file)
     genotypes, fitness, phenotypes = read_table(file)
     settings: dict[str, Any] = {

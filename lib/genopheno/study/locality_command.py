@@ -9,6 +9,7 @@ import typer
 import genopheno as gp
 from genopheno.study.options import Outputs, Seed, Workers, check_outputs, option
 from genopheno.study.project import StudyError
+lazy from genopheno.locality.sample_files import read_sample
 
 _TABLES = (".csv", ".tsv")
 _PANEL = "For a grammar"
@@ -68,8 +69,6 @@ def locality(
 
 
 def _of_sample(file: Path, genotype_distance: str | None, settings: dict[str, Any]) -> Any:
-    from genopheno.locality.sample_files import read_sample
-
     genotypes, phenotypes, groups = read_sample(file, settings["phenotype_distance"])
     try:
         return gp.locality_of(

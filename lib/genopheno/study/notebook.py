@@ -1,7 +1,5 @@
 """A notebook's side of a study: its sweeps, figures, tables and claims."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -168,7 +166,7 @@ class Study:
         sweep = Sweep(name, function, seed, *settings, logged=not self._is_by_hand)
         if self._task == "compute":
             results = sweep.run(cells, self.project.checkpoints(self.profile, self.name))
-            table = tables.join([*map(labelled, cells, (rows for rows, _ in results))])
+            table = tables.join([*map(labelled, cells, (rows for rows, _ in results), strict=True)])
             record = {"cells": len(cells), "cpu_seconds": round(sum(s for _, s in results), 2)}
             return self._store("sweeps", file, table, record)
         if self._is_by_hand:

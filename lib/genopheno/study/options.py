@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from genopheno.study.project import StudyError
+lazy from genopheno.export import check_suffix
 
 
 def option(description: str, *names: str, **settings: Any) -> Any:
@@ -19,8 +20,6 @@ Outputs = Annotated[list[Path] | None, option("A .csv, .tex, .png, .pdf or .svg.
 
 def check_outputs(output: list[Path] | None, file: Path) -> None:
     """Refuse, before any work, a result that could not be saved or would replace the input."""
-    from genopheno.export import check_suffix
-
     for path in output or []:
         check_suffix(path)
         if not path.parent.is_dir():

@@ -18,7 +18,7 @@ def read_defaults(notebook: Any, name: str) -> dict[str, Any]:
     try:
         statements: list[Any] = ast.parse(cells[0].source).body
         return {line.targets[0].id: ast.literal_eval(line.value) for line in statements}
-    except (SyntaxError, ValueError, AttributeError):
+    except SyntaxError, ValueError, AttributeError:
         raise StudyError(f"{name}: each parameter must be written as name = literal") from None
 
 

@@ -45,7 +45,7 @@ class Project:
     root: Path
 
     @classmethod
-    def find(cls) -> "Project":
+    def find(cls) -> Project:
         """Return the project that the working directory is in."""
         for folder in [Path.cwd(), *Path.cwd().parents]:
             if (folder / "papermill-params").is_dir():

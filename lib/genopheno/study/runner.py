@@ -141,7 +141,7 @@ class Runner:
         name = path.stem
         try:
             notebook = nbformat.read(path, as_version=4)
-        except (ValueError, nbformat.ValidationError):
+        except ValueError, nbformat.ValidationError:
             raise StudyError(f"{path} is not a notebook that Jupyter can read") from None
         file = self.project.root / "papermill-params" / self.profile / f"{name}.yaml"
         defaults = read_defaults(notebook, name)

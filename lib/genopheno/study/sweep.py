@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,7 @@ from genopheno.study.checkpoints import Checkpoints, Files, watching
 from genopheno.study.cluster import cluster_map
 
 Cell = dict[str, Any]
-Grid: TypeAlias = Mapping[str, Sequence[Any]] | pd.DataFrame | Sequence[Cell] | None
+type Grid = Mapping[str, Sequence[Any]] | pd.DataFrame | Sequence[Cell] | None
 
 
 def cells_of(grid: Grid) -> list[Cell]:

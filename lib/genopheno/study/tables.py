@@ -203,7 +203,9 @@ def agree(old: Any, new: Any, tolerance: float = 0) -> bool:
     if isinstance(old, dict) and isinstance(new, dict):
         old, new = sorted(old.items()), sorted(new.items())
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
-        return len(old) == len(new) and all(map(agree, old, new, [tolerance] * len(old)))
+        return len(old) == len(new) and all(
+            agree(*both, tolerance) for both in zip(old, new, strict=True)
+        )
     if {type(old), type(new)} in ({float}, {int, float}):
         return math.isclose(old, new, rel_tol=tolerance, abs_tol=tolerance / 1e4)
     return bool(old == new)
