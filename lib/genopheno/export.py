@@ -1,5 +1,7 @@
 """What reports share: a table with its settings, shown in a notebook or saved for a paper."""
 
+from __future__ import annotations
+
 import re
 from html import escape
 from os import PathLike

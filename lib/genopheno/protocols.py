@@ -13,6 +13,8 @@ Genotypes and phenotypes are rows of 32-bit integers. A phenotype's first word c
 use, itself included, and is 0 if the genotype is invalid. Phenotypes are equal if those words are.
 """
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np

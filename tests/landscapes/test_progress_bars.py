@@ -18,6 +18,6 @@ def test_a_long_call_shows_one_bar(monkeypatch, name):
     shown, bar = [], tqdm.auto.tqdm
     monkeypatch.delenv("GENOPHENO_PROGRESS", raising=False)
     monkeypatch.setattr(progress, "DELAY", 0)
-    monkeypatch.setattr(tqdm.auto, "tqdm", lambda *a, **k: shown.append(a[1]) or bar(*a, **k))
+    monkeypatch.setattr(progress, "tqdm", lambda *a, **k: shown.append(a[1]) or bar(*a, **k))
     CALLS[name]()
     assert shown == [name]

@@ -72,7 +72,7 @@ def test_a_sweep_has_one_bar_and_writes_text_only_for_the_command(monkeypatch, c
         return {"y": x}
 
     bar = MagicMock()
-    monkeypatch.setattr("tqdm.auto.tqdm", bar)  # which is a widget in a notebook
+    monkeypatch.setattr(progress, "tqdm", bar)  # which is a widget in a notebook
     monkeypatch.setattr(progress, "DELAY", 0)
     monkeypatch.delenv("GENOPHENO_PROGRESS", raising=False)
     Sweep("outer", cell, 1, workers=1, logged=logged).run(cells_of({"x": [1, 2]}), None)

@@ -1,5 +1,7 @@
 """Coevolve candidates and tests many times, and gather the runs."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain

@@ -1,5 +1,7 @@
 """What `coevolve` returns, and the measures of progress that are taken from it."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass, field
 

@@ -1,5 +1,7 @@
 """The solution concepts of Seaton's Table 5.1, for any matrix of the candidates' outcomes."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np

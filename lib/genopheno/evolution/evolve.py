@@ -1,5 +1,7 @@
 """Run an evolutionary search many times, and tabulate the runs."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial

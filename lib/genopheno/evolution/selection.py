@@ -1,5 +1,7 @@
 """Who breeds and who survives: selection by rank, and by a user's own function."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple

@@ -1,5 +1,7 @@
 """Fitness graphs: a search space as genotypes joined by likely mutations (Seaton 2013, §4.4)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any

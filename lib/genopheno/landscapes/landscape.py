@@ -1,5 +1,7 @@
 """The whole portrait of a representation, or of a table of genotypes, in one call."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable
 from typing import Any

@@ -1,5 +1,7 @@
 """Place a graph's vertices in the plane (Seaton 2013, §4.4.1)."""
 
+from __future__ import annotations
+
 import math
 import pickle
 import sys

@@ -1,5 +1,7 @@
 """The result of `landscape` and `landscape_of`."""
 
+from __future__ import annotations
+
 import copy
 import math
 from os import PathLike

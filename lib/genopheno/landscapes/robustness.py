@@ -1,5 +1,7 @@
 """Robustness and transformational diagrams (Griffiths 2019, §6.3)."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 import networkx as nx

@@ -1,5 +1,7 @@
 """Samples of genotypes (Seaton 2013, §3.5): a matrix with a row each, or a vector of objects."""
 
+from __future__ import annotations
+
 import math
 from itertools import combinations
 from typing import Any

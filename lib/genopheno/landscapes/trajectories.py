@@ -1,5 +1,7 @@
 """Search trajectory networks (Ochoa, Malan and Blum, 2021), from the runs of `evolve`."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Callable, Mapping
 from itertools import pairwise

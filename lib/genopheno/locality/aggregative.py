@@ -1,5 +1,7 @@
 """The aggregative measures of locality and redundancy (Seaton 2013, §2.7)."""
 
+from __future__ import annotations
+
 import math
 import sys
 from typing import Any

@@ -1,5 +1,7 @@
 """Compare representations on equal terms: at the same expected changes a mutation."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

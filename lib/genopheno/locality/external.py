@@ -1,5 +1,7 @@
 """The locality of a sample that another tool made."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from typing import Any

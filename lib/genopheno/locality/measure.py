@@ -1,5 +1,7 @@
 """The Mantel statistic as a measure of a representation's locality (Seaton 2013, chapter 3)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace

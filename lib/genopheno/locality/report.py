@@ -1,5 +1,7 @@
 """What was found about one representation's locality."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,5 +1,7 @@
 """How fitness changes over the generations of a search."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Pictures of fitness graphs (Seaton 2013, §4.4.2)."""
 
+from __future__ import annotations
+
 import math
 from typing import Any, NamedTuple
 

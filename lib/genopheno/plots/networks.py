@@ -1,5 +1,7 @@
 """Networks of local optima and of search trajectories, drawn with fitness as height."""
 
+from __future__ import annotations
+
 import math
 from itertools import cycle
 from typing import Any

@@ -1,5 +1,7 @@
 """Pictures of programs, and of transformational diagrams."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Games of Tag: their tracks, still or moving, and the players' vector fields."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 
 import matplotlib.pyplot as plt

@@ -1,5 +1,7 @@
 """Pictures of an agent's route on a torus."""
 
+from __future__ import annotations
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection

@@ -1,5 +1,7 @@
 """Response surfaces: a result over two parameters, in relief and as a map."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 

@@ -1,5 +1,7 @@
 """What every problem provides."""
 
+from __future__ import annotations
+
 import math
 from typing import Any, NamedTuple
 

@@ -1,5 +1,7 @@
 """Boolean circuits from a truth table (Seaton 2013, §4.7), run on 64 of its rows at once."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 

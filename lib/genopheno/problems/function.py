@@ -1,5 +1,7 @@
 """A problem whose fitness is a user's Python function."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Callable
 from typing import Any, NamedTuple

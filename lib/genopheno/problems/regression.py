@@ -1,5 +1,7 @@
 """Symbolic regression (Seaton 2013, Eq. 3.9)."""
 
+from __future__ import annotations
+
 import math
 import re
 from collections.abc import Iterable, Sequence

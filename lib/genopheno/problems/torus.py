@@ -1,5 +1,7 @@
 """Route finding on a torus, where an agent eats whatever is on each square that it enters."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 from typing import Any, NamedTuple
 

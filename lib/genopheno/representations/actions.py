@@ -1,5 +1,7 @@
 """Action strings (Griffiths 2019, chapter 5): a fixed plan of moves for an agent on a grid."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 import numpy as np

@@ -1,5 +1,7 @@
 """What every representation provides."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Callable
 from functools import singledispatch

@@ -1,5 +1,7 @@
 """Cartesian genetic programming (Miller, 2011; Seaton 2013, §2.5.2)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

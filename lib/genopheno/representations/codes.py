@@ -1,5 +1,7 @@
 """Bit strings that encode integers, and their locality (Seaton 2013, §6.5.1 and §6.6.1)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import NamedTuple
 

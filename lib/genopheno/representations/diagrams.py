@@ -1,5 +1,7 @@
 """One genotype as a networkx graph, laid out as its representation is usually drawn."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 

@@ -1,5 +1,7 @@
 """A representation of your own, from any Python functions."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cached_property

@@ -1,5 +1,7 @@
 """The gene space: vectors of integers, where gene i has k_i values and mutates at rate q_i."""
 
+from __future__ import annotations
+
 import copy
 import math
 import reprlib

@@ -1,5 +1,7 @@
 """Linear genetic programming (Brameier and Banzhaf, 2007; Griffiths 2019, §2.1.2.2)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from numbers import Real
 from typing import NamedTuple

@@ -1,5 +1,7 @@
 """Finite-state machines: controllers with a memory of as many states as one cares to give them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from typing import Any, NamedTuple
 

@@ -5,6 +5,8 @@ instruction i writes the next one after them, reading only earlier registers. A 
 and a problem reads it, through the methods of `Program`.
 """
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence, Sized
 from typing import Any, NamedTuple
 

@@ -1,5 +1,7 @@
 """Tree-based genetic programming (Koza, 1992; Seaton 2013, §2.5.1; Griffiths 2019, §2.1.2.1)."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import NamedTuple
 

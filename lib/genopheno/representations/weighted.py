@@ -1,5 +1,7 @@
 """Weighted integers (Seaton 2013, §3.6.1): the simplest map whose locality can be set."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np

@@ -4,6 +4,8 @@ Labels may look like numbers, and a title like a label. So every layout is tried
 each line that may be a title, and a file that gives two different matrices is refused.
 """
 
+from __future__ import annotations
+
 import csv
 from collections.abc import Callable, Iterator
 from contextlib import suppress

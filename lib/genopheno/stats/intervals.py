@@ -1,5 +1,7 @@
 """Estimates with 95% confidence intervals."""
 
+from __future__ import annotations
+
 import math
 from typing import NamedTuple
 

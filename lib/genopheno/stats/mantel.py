@@ -1,5 +1,7 @@
 """The Mantel family of tests (Mantel, 1967; Seaton, 2013, §3.4)."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 

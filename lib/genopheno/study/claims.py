@@ -1,5 +1,7 @@
 """The rules that turn a measurement into a verdict, under one reading of a text or several."""
 
+from __future__ import annotations
+
 import html
 import math
 from collections.abc import Callable, Iterable

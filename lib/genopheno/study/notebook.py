@@ -1,5 +1,7 @@
 """A notebook's side of a study: its sweeps, figures, tables and claims."""
 
+from __future__ import annotations
+
 import json
 import os
 import re

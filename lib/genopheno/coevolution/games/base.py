@@ -4,6 +4,8 @@ A game sees a player as a row of *traits*, which its *reader* takes from the phe
 *evaluator* turns the traits of candidates and tests into a matrix of the candidates' outcomes.
 """
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sized
 from typing import Any, NamedTuple

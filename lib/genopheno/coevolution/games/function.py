@@ -1,5 +1,7 @@
 """A game whose rule is a user's Python function."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache

@@ -1,5 +1,7 @@
 """Number games, in which a player is a few numbers (Seaton 2013, §6.4, §7.3.1 and §7.3.2)."""
 
+from __future__ import annotations
+
 import math
 from typing import Any, NamedTuple
 

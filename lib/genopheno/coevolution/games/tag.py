@@ -1,5 +1,7 @@
 """The Game of Tag (Reynolds, 1994; Seaton 2013, §7.3.3 and §7.5)."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
 from typing import Any

@@ -1,5 +1,7 @@
 """One Tartarus board."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from itertools import product
 from typing import Any

@@ -1,5 +1,7 @@
 """Tartarus as a problem: a set of boards, a number of moves and a score."""
 
+from __future__ import annotations
+
 from collections import deque
 from collections.abc import Sequence
 from functools import cached_property

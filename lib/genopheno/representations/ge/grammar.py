@@ -1,5 +1,7 @@
 """Context-free grammars."""
 
+from __future__ import annotations
+
 import math
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping

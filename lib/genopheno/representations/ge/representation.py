@@ -1,5 +1,7 @@
 """Grammatical evolution (O'Neill and Ryan, 2003; Seaton 2013, §2.5.3)."""
 
+from __future__ import annotations
+
 from functools import partial
 from typing import NamedTuple
 
