@@ -1,7 +1,7 @@
 """Time every public call and command on one core, and write calls.csv.
 
 This process starts with nothing compiled. A first call includes compiling whatever the calls before
-it did not need.
+it did not need. The other times are the lesser of two.
 """
 
 import os
@@ -64,8 +64,8 @@ COMMANDS = [
 rows = []
 for label, small, large, prepare in calls_searching.CALLS + calls_measuring.CALLS + COMMANDS:
     first = wall_seconds(lambda: prepare(False)())  # noqa: B023
-    warm = min(map(wall_seconds, [prepare(False)] * 2))
-    rows.append((label, small, first, warm, large, wall_seconds(prepare(True))))
+    warm = [min(map(wall_seconds, [prepare(is_large)] * 2)) for is_large in (False, True)]
+    rows.append((label, small, first, warm[0], large, warm[1]))
     print("{}, {}: {:.3g} s at first, then {:.3g} s; {}: {:.3g} s".format(*rows[-1]), flush=True)
 columns = ["call", "small", "first_seconds", "small_seconds", "large", "large_seconds"]
 table = pd.DataFrame(rows, columns=columns)
