@@ -1,6 +1,7 @@
 """Print a peer's offspring per CPU second in symbolic regression. Usage: search.py cgp | ge"""
 
 import copy
+import importlib.util
 import json
 import math
 import random
@@ -29,11 +30,20 @@ def error(outputs: np.ndarray) -> float:
     return distance if math.isfinite(distance) else WORST
 
 
+def import_hal_cgp() -> Any:
+    """hal-cgp reads back from `locals()` what `exec` wrote there, which Python no longer allows."""
+    spec: Any = importlib.util.find_spec("cgp")
+    sys.modules["cgp"] = cgp = importlib.util.module_from_spec(spec)
+    made: dict[str, Any] = {}
+    vars(importlib.import_module("cgp.cartesian_graph"))["locals"] = lambda: made
+    vars(np)["float"] = float  # an alias that it still uses
+    spec.loader.exec_module(cgp)
+    return cgp
+
+
 def hal_cgp() -> float:
     """Runs of (4+6) for 500 generations, on ten nodes at a mutation rate of 0.15."""
-    import cgp
-
-    vars(np)["float"] = float  # an alias that hal-cgp still uses
+    cgp = import_hal_cgp()
     ones, offspring, seconds = np.ones_like(X), 0, 0.0
     genome = {"n_inputs": 2, "n_outputs": 1, "n_columns": 10, "n_rows": 1}
     genome["primitives"] = (cgp.Add, cgp.Sub, cgp.Mul, cgp.Div)
