@@ -107,7 +107,6 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
     pins = {
         canonicalize_name(pin.name): next(iter(pin.specifier)).version
         for pin in (Requirement(line) for line in lines if not line.startswith("#"))
-        if not pin.marker or pin.marker.evaluate()
     }
     extras = SETTINGS["project"]["optional-dependencies"].values()
     for text in [

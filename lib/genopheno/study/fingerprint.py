@@ -167,7 +167,7 @@ def _globals_read(function: FunctionType) -> Iterator[tuple[str, Any]]:
             value = imported(known[name])
             for later in steps[place + 1 :]:
                 is_module = isinstance(value, ModuleType) and _is_followed(value.__name__)
-                if not is_module or later.opname not in ("LOAD_ATTR", "LOAD_METHOD"):
+                if not is_module or later.opname != "LOAD_ATTR":
                     break
                 name, value = f"{name}.{later.argval}", getattr(value, later.argval, None)
             yield name, value
